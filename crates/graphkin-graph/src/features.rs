@@ -1,0 +1,131 @@
+//! Numbers that describe nodes or edges.
+
+use std::borrow::Cow;
+
+use graphkin_linalg::{Csr, Real, RowMatrix};
+use nalgebra::DMatrix;
+use nalgebra_sparse::CsrMatrix;
+
+use crate::{Error, Ids, Interner, NodeId, Result};
+
+/// A matrix of finite `f32` values, dense or sparse, with one row for each node or edge.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Features {
+    values: Values,
+    categories: Option<Ids>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+enum Values {
+    Dense(RowMatrix<f32>),
+    Sparse(Csr<f32>),
+}
+
+impl Features {
+    /// Features from a dense matrix.
+    ///
+    /// # Errors
+    ///
+    /// If a value is not finite.
+    pub fn dense<T: Real>(matrix: &DMatrix<T>) -> Result<Self> {
+        Self::try_from(RowMatrix::from(matrix))
+    }
+
+    /// Features from a sparse matrix.
+    ///
+    /// # Errors
+    ///
+    /// If a value is not finite.
+    pub fn sparse<T: Real>(matrix: &CsrMatrix<T>) -> Result<Self> {
+        Self::try_from(Csr::try_from(matrix)?)
+    }
+
+    /// One category for each row, encoded one-hot. Two graphs' categories are compared by name.
+    ///
+    /// # Errors
+    ///
+    /// If there are more rows than 32 bits can number.
+    pub fn categorical(labels: impl IntoIterator<Item: NodeId>) -> Result<Self> {
+        let mut interner = Interner::default();
+        let labels: Vec<u32> = labels.into_iter().map(|label| interner.intern(&label.as_id())).collect();
+        let (categories, places) = interner.finish()?;
+        let ones = (0..).zip(&labels).map(|(row, &label)| (row, places[label as usize], 1.0));
+        let values = Values::Sparse(Csr::from_triplets(labels.len(), categories.len(), ones)?);
+        Ok(Self { values, categories: Some(categories) })
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        match &self.values {
+            Values::Dense(matrix) => matrix.rows(),
+            Values::Sparse(matrix) => matrix.rows(),
+        }
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> usize {
+        match &self.values {
+            Values::Dense(matrix) => matrix.columns(),
+            Values::Sparse(matrix) => matrix.columns(),
+        }
+    }
+
+    /// The name of each column, for [`categorical`](Self::categorical) features.
+    pub fn categories(&self) -> Option<&Ids> {
+        self.categories.as_ref()
+    }
+
+    /// The values as a sparse matrix, converted if they are dense.
+    pub fn to_sparse(&self) -> Cow<'_, Csr<f32>> {
+        match &self.values {
+            Values::Dense(matrix) => Cow::Owned(matrix.into()),
+            Values::Sparse(matrix) => Cow::Borrowed(matrix),
+        }
+    }
+
+    /// Row `i` of the result is row `rows[i]` of these features, or zeros for `None`.
+    pub(crate) fn select(&self, rows: &[Option<u32>]) -> Self {
+        let values = match &self.values {
+            Values::Dense(matrix) => {
+                Values::Dense(RowMatrix::from_rows(rows.len(), self.width(), |row, out| {
+                    if let Some(from) = rows[row] {
+                        out.copy_from_slice(matrix.row(from as usize));
+                    }
+                }))
+            }
+            Values::Sparse(matrix) => Values::Sparse(Csr::from_rows(rows.len(), self.width(), |row, out| {
+                out.extend(rows[row].iter().flat_map(|&from| matrix.entries(from as usize)));
+            })),
+        };
+        Self { values, categories: self.categories.clone() }
+    }
+
+    /// Other sparse values for the same columns.
+    pub(crate) fn with_values(&self, values: Csr<f32>) -> Self {
+        Self { values: Values::Sparse(values), categories: self.categories.clone() }
+    }
+}
+
+impl TryFrom<RowMatrix<f32>> for Features {
+    type Error = Error;
+
+    fn try_from(matrix: RowMatrix<f32>) -> Result<Self> {
+        match matrix.values().iter().position(|value| !value.is_finite()) {
+            Some(place) => {
+                Err(Error::Feature { row: place / matrix.columns(), column: place % matrix.columns() })
+            }
+            None => Ok(Self { values: Values::Dense(matrix), categories: None }),
+        }
+    }
+}
+
+impl TryFrom<Csr<f32>> for Features {
+    type Error = Error;
+
+    fn try_from(matrix: Csr<f32>) -> Result<Self> {
+        if let Some((row, column, _)) = matrix.triplets().find(|entry| !entry.2.is_finite()) {
+            return Err(Error::Feature { row: row as usize, column: column as usize });
+        }
+        Ok(Self { values: Values::Sparse(matrix), categories: None })
+    }
+}

@@ -1,0 +1,134 @@
+//! The graph type.
+
+use std::sync::Arc;
+
+use graphkin_linalg::Csr;
+
+use crate::{Features, GraphBuilder, Ids, NodeId, Result};
+
+/// Whether an edge from `u` to `v` is also one from `v` to `u`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Direction {
+    /// It is.
+    #[default]
+    Undirected,
+    /// It is not.
+    Directed,
+}
+
+/// What was merged, left out or added while a graph was made.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub struct Tally {
+    /// Edges given again in the same direction.
+    pub repeated_edges: usize,
+    /// Undirected edges given in both directions.
+    pub mirrored_edges: usize,
+    /// Edges from a node to itself, which were left out.
+    pub self_loops: usize,
+    /// Edges of weight zero, which were left out.
+    pub zero_weights: usize,
+    /// Nodes that were added because they have features.
+    pub nodes_from_features: usize,
+    /// Nodes that were given no features, and have zeros.
+    pub nodes_without_features: usize,
+    /// Rows of edge features that name no edge, which were left out.
+    pub features_without_edge: usize,
+    /// Edges that were given no features, and have zeros.
+    pub edges_without_features: usize,
+}
+
+/// An immutable simple graph with positive weights. Clones share their data.
+///
+/// Make one with [`from_edges`](Self::from_edges), a [`GraphBuilder`],
+/// [`from_petgraph`](Self::from_petgraph) or [`from_adjacency`](Self::from_adjacency).
+#[derive(Debug, Clone)]
+pub struct Graph {
+    pub(crate) ids: Arc<Ids>,
+    pub(crate) adjacency: Arc<Csr<f64>>,
+    pub(crate) direction: Direction,
+    pub(crate) node_features: Option<Arc<Features>>,
+    pub(crate) edge_features: Option<Arc<Features>>,
+    pub(crate) tally: Tally,
+}
+
+impl Graph {
+    /// An undirected, unweighted graph.
+    ///
+    /// # Errors
+    ///
+    /// If there are more nodes than 32 bits can number.
+    pub fn from_edges(edges: impl IntoIterator<Item = (impl NodeId, impl NodeId)>) -> Result<Self> {
+        let mut builder = GraphBuilder::new(Direction::Undirected);
+        edges.into_iter().for_each(|(from, to)| builder.add_edge(from, to));
+        builder.build()
+    }
+
+    /// The node ids, whose numbers index the adjacency matrix and the node features.
+    pub fn ids(&self) -> &Ids {
+        &self.ids
+    }
+
+    /// The number of nodes.
+    pub fn node_count(&self) -> usize {
+        self.ids.len()
+    }
+
+    /// The number of edges. An undirected edge counts once.
+    pub fn edge_count(&self) -> usize {
+        self.adjacency.nnz() / if self.is_directed() { 1 } else { 2 }
+    }
+
+    /// Whether edges have a direction.
+    pub fn is_directed(&self) -> bool {
+        self.direction == Direction::Directed
+    }
+
+    /// Whether the edges' weights differ.
+    pub fn is_weighted(&self) -> bool {
+        self.adjacency.values().windows(2).any(|pair| pair[0] != pair[1])
+    }
+
+    /// The weights, with a row for the edges that leave each node. Symmetric unless directed.
+    pub fn adjacency(&self) -> &Csr<f64> {
+        &self.adjacency
+    }
+
+    /// The features of each node, if there are any.
+    pub fn node_features(&self) -> Option<&Features> {
+        self.node_features.as_deref()
+    }
+
+    /// The features of each stored entry of [`adjacency`](Self::adjacency), if there are any.
+    pub fn edge_features(&self) -> Option<&Features> {
+        self.edge_features.as_deref()
+    }
+
+    /// What was merged, left out or added on the way here.
+    pub fn tally(&self) -> Tally {
+        self.tally
+    }
+
+    /// The nodes that edges from `id` lead to. None for an unknown id.
+    pub fn neighbours(&self, id: impl NodeId) -> impl Iterator<Item = &str> {
+        let row = self.ids.index(id).map_or(&[][..], |node| self.adjacency.row_indices(node as usize));
+        row.iter().map(|&neighbour| self.ids.name(neighbour))
+    }
+
+    /// Every edge once, with its weight.
+    pub fn edges(&self) -> impl Iterator<Item = (&str, &str, f64)> {
+        self.numbered_edges().map(|(from, to, weight)| (self.ids.name(from), self.ids.name(to), weight))
+    }
+
+    pub(crate) fn numbered_edges(&self) -> impl Iterator<Item = (u32, u32, f64)> {
+        self.adjacency.triplets().filter(|(from, to, _)| self.is_directed() || from < to)
+    }
+}
+
+/// Graphs are equal when their ids, edges and features are, however they were made.
+impl PartialEq for Graph {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.ids, &self.adjacency, self.direction) == (&other.ids, &other.adjacency, other.direction)
+            && (&self.node_features, &self.edge_features) == (&other.node_features, &other.edge_features)
+    }
+}

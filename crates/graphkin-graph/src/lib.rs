@@ -1,0 +1,31 @@
+//! Graphs with opaque node ids, weights, direction and features, and seeded generators.
+//!
+//! # Example
+//!
+//! ```
+//! use graphkin_graph::{Features, Graph};
+//!
+//! let graph = Graph::from_edges([("ann", "bob"), ("bob", "cy")])?
+//!     .with_node_features(["ann", "dee"], Features::categorical(["staff", "student"])?)?;
+//! assert_eq!((graph.node_count(), graph.edge_count()), (4, 2));
+//! assert_eq!(graph.neighbours("bob").collect::<Vec<_>>(), ["cy", "ann"]);
+//! # Ok::<(), graphkin_graph::Error>(())
+//! ```
+
+mod builder;
+mod convert;
+mod error;
+mod features;
+pub mod generate;
+mod graph;
+mod ids;
+mod join;
+mod random;
+
+pub use builder::GraphBuilder;
+pub use convert::petgraph_node;
+pub use error::{Error, Result};
+pub use features::Features;
+pub use graph::{Direction, Graph, Tally};
+pub use ids::{Ids, Interner, NodeId};
+pub use random::{DEFAULT_SEED, Random, seeded};

@@ -1,0 +1,98 @@
+//! Sparse × dense and sparse × sparse products.
+
+use rayon::prelude::*;
+
+use crate::error::check_size;
+use crate::{Csr, Real, Result, RowMatrix, vectorized};
+
+impl<T: Real> Csr<T> {
+    /// The product with a dense matrix.
+    ///
+    /// # Errors
+    ///
+    /// If the shapes do not agree.
+    ///
+    /// # Complexity
+    ///
+    /// `O(nnz · width)`, on all threads.
+    pub fn multiply(&self, dense: &RowMatrix<T>) -> Result<RowMatrix<T>> {
+        let mut product = RowMatrix::zeros(self.rows(), dense.columns());
+        self.multiply_into(dense.values(), dense.columns(), product.values_mut())?;
+        Ok(product)
+    }
+
+    /// Writes the product with the row-major matrix `dense`, which is `width` wide, to `product`.
+    ///
+    /// # Errors
+    ///
+    /// If the shapes do not agree.
+    pub fn multiply_into(&self, dense: &[T], width: usize, product: &mut [T]) -> Result<()> {
+        check_size("the input's length", dense.len(), self.columns() * width)?;
+        check_size("the output's length", product.len(), self.rows() * width)?;
+        if width == 0 {
+            return Ok(());
+        }
+        let band = (32_768 / width).clamp(16, 2048);
+        product.par_chunks_mut(band * width).enumerate().for_each(|(number, product)| {
+            vectorized(
+                #[inline(always)]
+                || {
+                    for (row, out) in (number * band..).zip(product.chunks_exact_mut(width)) {
+                        let done = self.multiply_strips::<64>(row, dense, 0, out);
+                        let done = self.multiply_strips::<16>(row, dense, done, out);
+                        let done = self.multiply_strips::<4>(row, dense, done, out);
+                        self.multiply_strips::<1>(row, dense, done, out);
+                    }
+                },
+            );
+        });
+        Ok(())
+    }
+
+    /// Fills one row of the product from column `start`, in strips that stay in registers.
+    #[inline(always)]
+    fn multiply_strips<const STRIP: usize>(
+        &self,
+        row: usize,
+        dense: &[T],
+        mut start: usize,
+        out: &mut [T],
+    ) -> usize {
+        let width = out.len();
+        while start + STRIP <= width {
+            let mut sums = [T::zero(); STRIP];
+            for (column, weight) in self.entries(row) {
+                let strip = &dense[column as usize * width + start..][..STRIP];
+                for lane in 0..STRIP {
+                    sums[lane] += weight * strip[lane];
+                }
+            }
+            out[start..start + STRIP].copy_from_slice(&sums);
+            start += STRIP;
+        }
+        start
+    }
+
+    /// The product with another sparse matrix.
+    ///
+    /// # Errors
+    ///
+    /// If the shapes do not agree.
+    pub fn multiply_sparse(&self, other: &Self) -> Result<Self> {
+        check_size("the right factor's height", other.rows(), self.columns())?;
+        let zeros = || vec![T::zero(); other.columns()];
+        Ok(Self::from_rows_with(self.rows(), other.columns(), zeros, |sums, row, out| {
+            for (middle, weight) in self.entries(row) {
+                for (column, value) in other.entries(middle as usize) {
+                    if sums[column as usize].is_zero() {
+                        out.push((column, T::zero()));
+                    }
+                    sums[column as usize] += weight * value;
+                }
+            }
+            for (column, value) in out {
+                *value = std::mem::replace(&mut sums[*column as usize], T::zero());
+            }
+        }))
+    }
+}
