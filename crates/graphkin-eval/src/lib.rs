@@ -1,1 +1,5 @@
-//! x
+//! Measures an alignment against known true pairs.
+
+mod ranks;
+
+pub use ranks::Ranks;

@@ -1,6 +1,6 @@
 //! To and from petgraph and nalgebra-sparse.
 
-use graphkin_linalg::Real;
+use graphkin_linalg::{Real, check_size};
 use nalgebra_sparse::CsrMatrix;
 use petgraph::EdgeType;
 use petgraph::graph::NodeIndex;
@@ -81,15 +81,7 @@ impl Graph {
     ///
     /// If the matrix is not square, or a weight is negative, NaN or infinite.
     pub fn from_adjacency<T: Real>(matrix: &CsrMatrix<T>, direction: Direction) -> Result<Self> {
-        let (found, expected) = (matrix.ncols(), matrix.nrows());
-        if found != expected {
-            return Err(graphkin_linalg::Error::Shape {
-                what: "the adjacency matrix's width",
-                found,
-                expected,
-            }
-            .into());
-        }
+        check_size("the adjacency matrix's width", matrix.ncols(), matrix.nrows())?;
         let mut builder = GraphBuilder::new(direction);
         (0..matrix.nrows()).for_each(|node| builder.add_node(node));
         matrix

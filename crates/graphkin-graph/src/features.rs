@@ -2,17 +2,17 @@
 
 use std::borrow::Cow;
 
-use graphkin_linalg::{Csr, Real, RowMatrix};
+use graphkin_linalg::{Csr, Real, RowMatrix, check_size};
 use nalgebra::DMatrix;
 use nalgebra_sparse::CsrMatrix;
 
-use crate::{Error, Ids, Interner, NodeId, Result};
+use crate::{Error, Interner, NodeId, Result};
 
 /// A matrix of finite `f32` values, dense or sparse, with one row for each node or edge.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Features {
     values: Values,
-    categories: Option<Ids>,
+    names: Option<Vec<String>>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -51,7 +51,21 @@ impl Features {
         let (categories, places) = interner.finish()?;
         let ones = (0..).zip(&labels).map(|(row, &label)| (row, places[label as usize], 1.0));
         let values = Values::Sparse(Csr::from_triplets(labels.len(), categories.len(), ones)?);
-        Ok(Self { values, categories: Some(categories) })
+        Ok(Self { values, names: Some(categories.iter().map(|category| format!("={category}")).collect()) })
+    }
+
+    /// These features with a name for each column. A name such as `colour=red` is a category.
+    ///
+    /// Two graphs' categories are compared by name. So are their other columns, if they have the same
+    /// names; otherwise those are compared by position.
+    ///
+    /// # Errors
+    ///
+    /// If there are not as many names as columns.
+    pub fn named(self, names: impl IntoIterator<Item: Into<String>>) -> Result<Self> {
+        let names: Vec<String> = names.into_iter().map(Into::into).collect();
+        check_size("the number of column names", names.len(), self.width())?;
+        Ok(Self { names: Some(names), ..self })
     }
 
     /// The number of rows.
@@ -70,9 +84,9 @@ impl Features {
         }
     }
 
-    /// The name of each column, for [`categorical`](Self::categorical) features.
-    pub fn categories(&self) -> Option<&Ids> {
-        self.categories.as_ref()
+    /// The name of each column, if they are [`named`](Self::named).
+    pub fn names(&self) -> Option<&[String]> {
+        self.names.as_deref()
     }
 
     /// The values as a sparse matrix, converted if they are dense.
@@ -97,12 +111,12 @@ impl Features {
                 out.extend(rows[row].iter().flat_map(|&from| matrix.entries(from as usize)));
             })),
         };
-        Self { values, categories: self.categories.clone() }
+        Self { values, names: self.names.clone() }
     }
 
     /// Other sparse values for the same columns.
     pub(crate) fn with_values(&self, values: Csr<f32>) -> Self {
-        Self { values: Values::Sparse(values), categories: self.categories.clone() }
+        Self { values: Values::Sparse(values), names: self.names.clone() }
     }
 }
 
@@ -114,7 +128,7 @@ impl TryFrom<RowMatrix<f32>> for Features {
             Some(place) => {
                 Err(Error::Feature { row: place / matrix.columns(), column: place % matrix.columns() })
             }
-            None => Ok(Self { values: Values::Dense(matrix), categories: None }),
+            None => Ok(Self { values: Values::Dense(matrix), names: None }),
         }
     }
 }
@@ -126,6 +140,6 @@ impl TryFrom<Csr<f32>> for Features {
         if let Some((row, column, _)) = matrix.triplets().find(|entry| !entry.2.is_finite()) {
             return Err(Error::Feature { row: row as usize, column: column as usize });
         }
-        Ok(Self { values: Values::Sparse(matrix), categories: None })
+        Ok(Self { values: Values::Sparse(matrix), names: None })
     }
 }

@@ -38,6 +38,22 @@ pub struct Tally {
     pub edges_without_features: usize,
 }
 
+impl Tally {
+    /// Each count, with what it counts.
+    pub fn counts(&self) -> [(&'static str, usize); 8] {
+        [
+            ("repeated edges merged", self.repeated_edges),
+            ("edges given in both directions", self.mirrored_edges),
+            ("self-loops left out", self.self_loops),
+            ("edges of weight zero left out", self.zero_weights),
+            ("nodes with features but no edge", self.nodes_from_features),
+            ("nodes without features", self.nodes_without_features),
+            ("feature rows that name no edge", self.features_without_edge),
+            ("edges without features", self.edges_without_features),
+        ]
+    }
+}
+
 /// An immutable simple graph with positive weights. Clones share their data.
 ///
 /// Make one with [`from_edges`](Self::from_edges), a [`GraphBuilder`],

@@ -82,6 +82,11 @@ pub fn check_parameter<T: PartialOrd + Display>(
     Err(Error::Parameter { name, value: value.to_string(), allowed })
 }
 
-pub(crate) fn check_size(what: &'static str, found: usize, expected: usize) -> Result<()> {
+/// Checks that a size is the one that the other arguments call for.
+///
+/// # Errors
+///
+/// [`Error::Shape`].
+pub fn check_size(what: &'static str, found: usize, expected: usize) -> Result<()> {
     if found == expected { Ok(()) } else { Err(Error::Shape { what, found, expected }) }
 }

@@ -40,7 +40,7 @@ pub use assignment::best_matching;
 pub use buffer::{Buffer, ensure_fits};
 pub use csr::{Csr, RowWriter};
 pub use dense::{RowMatrix, unvec, vec};
-pub use error::{Error, Result, check_parameter};
+pub use error::{Error, Result, check_parameter, check_size};
 pub use kronecker::{Blocks, Kronecker};
 pub use observer::{Observer, Progress, Silent, report_progress};
 pub use operator::{Combine, LinearOperator, Pieces};

@@ -1,0 +1,16 @@
+//! Criterion benchmarks of the kernels and the methods, on generated graphs.
+//!
+//! With `GRAPHKIN_PAIR` naming a folder that holds `source.tsv` and `target.tsv`, the Kronecker step
+//! runs on those graphs instead.
+
+mod alignment;
+mod kernels;
+
+use criterion::{Criterion, criterion_group, criterion_main};
+
+criterion_group! {
+    name = speed;
+    config = Criterion::default().sample_size(10);
+    targets = kernels::kronecker, kernels::sparse_times_dense, alignment::aligners, alignment::questions
+}
+criterion_main!(speed);

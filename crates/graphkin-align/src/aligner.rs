@@ -1,0 +1,82 @@
+//! The trait that every alignment method implements.
+
+use graphkin_graph::DEFAULT_SEED;
+use graphkin_linalg::{Observer, Silent};
+
+use crate::{Alignment, Problem, Ranking, Result, Scores};
+
+/// A method of alignment.
+///
+/// Only [`name`](Self::name) and [`score`](Self::score) have to be written. Candidates, the matching,
+/// its calibration and the question loop then work as they do for the built-in methods.
+///
+/// # Example
+///
+/// ```
+/// use graphkin_align::{Aligner, Problem, Report, Result, Scores, SparseScores};
+/// use graphkin_graph::Graph;
+/// use graphkin_linalg::{Convergence, Observer};
+/// use nalgebra_sparse::CooMatrix;
+///
+/// /// Scores a pair by the anchors that are next to both of its nodes.
+/// struct CommonAnchors;
+///
+/// impl Aligner for CommonAnchors {
+///     fn name(&self) -> &str {
+///         "common-anchors"
+///     }
+///
+///     fn score(&self, problem: &Problem, _: &dyn Observer) -> Result<Box<dyn Scores>> {
+///         let mut anchors = CooMatrix::new(problem.shape().0, problem.shape().1);
+///         problem.anchor_pairs().for_each(|(i, j)| anchors.push(i as usize, j as usize, 1.0));
+///         let anchors = nalgebra_sparse::CsrMatrix::from(&anchors);
+///         let counts = problem.source().to_adjacency() * anchors * problem.target().to_adjacency();
+///         let report = Report::new(Convergence::EXACT, problem, &[]);
+///         Ok(Box::new(SparseScores::new(problem, &counts, report)?))
+///     }
+/// }
+///
+/// let problem = Problem::new(&Graph::from_edges([(1, 2)])?, &Graph::from_edges([('a', 'b')])?);
+/// let alignment = CommonAnchors.align(&problem.anchors([(1, 'a')])?)?;
+/// assert_eq!(alignment.candidates(2, 1)?[0].target, "b");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub trait Aligner: Send + Sync {
+    /// A short name, such as `"final"`.
+    fn name(&self) -> &str;
+
+    /// Scores the pairs of `problem`.
+    ///
+    /// # Errors
+    ///
+    /// If a parameter is out of range, the problem does not suit the method, or the observer cancels.
+    fn score(&self, problem: &Problem, observer: &dyn Observer) -> Result<Box<dyn Scores>>;
+
+    /// The seed that chooses which anchors are held out for calibration.
+    fn hold_out_seed(&self) -> u64 {
+        DEFAULT_SEED
+    }
+
+    /// Candidates for each node, and a one-to-one matching with calibrated confidence.
+    ///
+    /// # Errors
+    ///
+    /// As for [`score`](Self::score).
+    fn align(&self, problem: &Problem) -> Result<Alignment> {
+        self.align_observed(problem, &Silent)
+    }
+
+    /// [`align`](Self::align), with progress and cancellation.
+    fn align_observed(&self, problem: &Problem, observer: &dyn Observer) -> Result<Alignment> {
+        Alignment::new(self, self.rank(problem, observer)?, observer)
+    }
+
+    /// Candidates alone, which saves the work of matching and calibrating.
+    ///
+    /// # Errors
+    ///
+    /// As for [`score`](Self::score).
+    fn rank(&self, problem: &Problem, observer: &dyn Observer) -> Result<Ranking> {
+        Ok(Ranking::new(problem.clone(), self.score(problem, observer)?))
+    }
+}

@@ -1,0 +1,126 @@
+//! The result that people act on.
+
+use graphkin_graph::NodeId;
+use graphkin_linalg::Observer;
+
+use crate::confidence::Matching;
+use crate::{Aligner, Candidate, Estimate, Problem, Ranking, Report, Result};
+
+/// A matched pair of nodes.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Pair<'a> {
+    /// The source node's id.
+    pub source: &'a str,
+    /// The target node's id.
+    pub target: &'a str,
+    /// The chance that the pair is right. It is 1 for anchors, and only for them.
+    pub confidence: f32,
+}
+
+/// What became of one source node.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Outcome<'a> {
+    /// It is in the [`matching`](Alignment::matching).
+    Matched(Pair<'a>),
+    /// It more likely than not has no partner in the target graph.
+    NoPartner {
+        /// The chance of that.
+        confidence: f32,
+    },
+    /// It may well have a partner, but no candidate is likely.
+    Unsure,
+}
+
+/// Ranked candidates, and the best one-to-one matching with a calibrated confidence on each pair.
+///
+/// Confidence is learned from runs that were not told some of the anchors, so it holds for nodes
+/// that are like the anchors. With no anchors it is the method's own guess.
+#[derive(Debug)]
+pub struct Alignment {
+    ranking: Ranking,
+    matching: Matching,
+}
+
+impl Alignment {
+    /// The least confidence at which a pair is in the [`matching`](Self::matching).
+    pub const MIN_CONFIDENCE: f32 = 0.1;
+
+    pub(crate) fn new(
+        aligner: &(impl Aligner + ?Sized),
+        ranking: Ranking,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
+        Ok(Self { matching: Matching::new(aligner, &ranking, observer)?, ranking })
+    }
+
+    /// The one-to-one matching, anchors included, without nodes that have no likely partner.
+    pub fn matching(&self) -> impl Iterator<Item = Pair<'_>> {
+        self.matching_above(Self::MIN_CONFIDENCE)
+    }
+
+    /// The pairs of the best one-to-one matching whose confidence is at least `min_confidence`.
+    pub fn matching_above(&self, min_confidence: f32) -> impl Iterator<Item = Pair<'_>> {
+        let pairs = (0..self.problem().shape().0 as u32).filter_map(|source| self.pair(source));
+        pairs.filter(move |pair| pair.confidence >= min_confidence)
+    }
+
+    /// What became of one source node.
+    ///
+    /// # Errors
+    ///
+    /// If the source graph has no such node.
+    pub fn outcome(&self, source: impl NodeId) -> Result<Outcome<'_>> {
+        let source = self.problem().source_number(source)?;
+        let confidence = self.matching.verdicts[source as usize].partnerless;
+        Ok(match self.pair(source) {
+            Some(pair) if pair.confidence >= Self::MIN_CONFIDENCE => Outcome::Matched(pair),
+            _ if confidence > 0.5 => Outcome::NoPartner { confidence },
+            _ => Outcome::Unsure,
+        })
+    }
+
+    /// The `k` best candidates for one source node, best first.
+    ///
+    /// # Errors
+    ///
+    /// If the source graph has no such node.
+    pub fn candidates(&self, source: impl NodeId, k: usize) -> Result<Vec<Candidate<'_>>> {
+        self.ranking.candidates(source, k)
+    }
+
+    /// The share of held-out anchors that were matched rightly, or `None` without anchors to hold out.
+    ///
+    /// It estimates the accuracy on nodes that have a partner, a little low because the runs that it
+    /// comes from knew fewer anchors.
+    pub fn estimated_accuracy(&self) -> Option<Estimate> {
+        self.matching.estimate
+    }
+
+    /// Whether there was too little to go on: it may be that under a tenth of the nodes are matched rightly.
+    pub fn is_unsure(&self) -> bool {
+        self.matching.is_unsure(self.problem())
+    }
+
+    /// How the run ended, and what it ignored.
+    pub fn report(&self) -> Report {
+        self.ranking.report()
+    }
+
+    /// The problem that was solved.
+    pub fn problem(&self) -> &Problem {
+        self.ranking.problem()
+    }
+
+    /// The scores behind the matching.
+    pub fn ranking(&self) -> &Ranking {
+        &self.ranking
+    }
+
+    fn pair(&self, source: u32) -> Option<Pair<'_>> {
+        let (problem, verdict) = (self.problem(), self.matching.verdicts[source as usize]);
+        let (source, target) =
+            (problem.source().ids().name(source), problem.target().ids().name(verdict.partner?));
+        Some(Pair { source, target, confidence: verdict.confidence })
+    }
+}

@@ -1,0 +1,124 @@
+//! The graphs' weights and features, in the forms that aligners compute with.
+
+use std::collections::BTreeSet;
+
+use graphkin_graph::{Features, Graph, Interner};
+use graphkin_linalg::Csr;
+
+use crate::{Error, Problem, Result};
+
+/// Smaller weights and features, relative to the largest, would underflow in products.
+const LIGHTEST_EDGE: f64 = 1e-12;
+const FAINTEST_FEATURE: f64 = 1e-6;
+
+/// The weights over their largest, with the entries of the graph's adjacency matrix.
+pub(crate) fn scaled_weights(graph: &Graph) -> Csr<f32> {
+    let largest = graph.adjacency().values().iter().copied().fold(0.0, f64::max);
+    graph.adjacency().map(|_, _, weight| (weight / largest).max(LIGHTEST_EDGE) as f32)
+}
+
+/// `matrix`, which has entries on `graph`'s edges, without their direction.
+pub(crate) fn undirected(graph: &Graph, matrix: Csr<f32>) -> Csr<f32> {
+    if graph.is_directed() { matrix.symmetrized() } else { matrix }
+}
+
+/// `D^-1/2 A D^-1/2` for a symmetric `A`.
+pub(crate) fn normalized(adjacency: &Csr<f32>) -> Csr<f32> {
+    let roots: Vec<f32> = adjacency.row_sums().iter().map(|degree| degree.sqrt()).collect();
+    adjacency.map(|i, j, weight| weight / (roots[i] * roots[j]))
+}
+
+/// Both graphs' node features over the same columns, if they have any.
+pub(crate) fn node_features(problem: &Problem) -> Result<Option<[Csr<f32>; 2]>> {
+    over_shared_columns("node", problem.source().node_features(), problem.target().node_features())
+}
+
+/// Both graphs' edge features over the same columns, if they have any.
+pub(crate) fn edge_features(problem: &Problem) -> Result<Option<[Csr<f32>; 2]>> {
+    over_shared_columns("edge", problem.source().edge_features(), problem.target().edge_features())
+}
+
+fn over_shared_columns(
+    what: &'static str,
+    a: Option<&Features>,
+    b: Option<&Features>,
+) -> Result<Option<[Csr<f32>; 2]>> {
+    let mismatch = || {
+        let describe = |features: Option<&Features>| match features
+            .map(|features| (numeric_columns(features).len(), features.width()))
+        {
+            None => "none".into(),
+            Some((numeric, width)) if numeric < width => format!("categories and {numeric} numeric columns"),
+            Some((_, width)) => format!("{width} columns"),
+        };
+        Error::Features { what, in_source: describe(a), in_target: describe(b) }
+    };
+    let pair = match (a, b) {
+        (None, None) => return Ok(None),
+        (Some(a), Some(b)) => [a, b],
+        _ => return Err(mismatch()),
+    };
+    let numeric = pair.map(numeric_columns);
+    let has_categories = |side: usize| numeric[side].len() < pair[side].width();
+    if numeric[0].len() != numeric[1].len() || has_categories(0) != has_categories(1) {
+        return Err(mismatch());
+    }
+    let sorted = |side: usize| numeric[side].iter().flatten().collect::<BTreeSet<_>>();
+    let by_name = sorted(0) == sorted(1) && sorted(0).len() == numeric[0].len();
+    let mut shared = Interner::default();
+    let columns = pair.map(|features| {
+        let mut position = 0;
+        let number = |column| match name_of(features, column) {
+            Some(name) if by_name || name.contains('=') => shared.intern(name),
+            _ => {
+                position += 1;
+                shared.intern(&position.to_string())
+            }
+        };
+        (0..features.width()).map(number).collect::<Vec<_>>()
+    });
+    let width = columns.iter().flatten().max().map_or(0, |&last| last as usize + 1);
+    Ok(Some([0, 1].map(|side| {
+        let values = pair[side].to_sparse();
+        Csr::from_rows(values.rows(), width, |row, out| {
+            out.extend(values.entries(row).map(|(column, value)| (columns[side][column as usize], value)));
+        })
+    })))
+}
+
+fn name_of(features: &Features, column: usize) -> Option<&str> {
+    features.names().map(|names| &*names[column])
+}
+
+/// The names, if any, of the columns that are not categories.
+fn numeric_columns(features: &Features) -> Vec<Option<&str>> {
+    let names = (0..features.width()).map(|column| name_of(features, column));
+    names.filter(|name| !name.is_some_and(|name| name.contains('='))).collect()
+}
+
+/// Each row at unit length. A row of zeros stays so.
+pub(crate) fn unit_rows(matrix: &Csr<f32>) -> Csr<f32> {
+    Csr::from_rows(matrix.rows(), matrix.columns(), |row, out| {
+        let length = matrix.row_values(row).iter().map(|&value| f64::from(value).powi(2)).sum::<f64>().sqrt();
+        let scaled = matrix.entries(row).map(|(column, value)| (column, f64::from(value) / length));
+        out.extend(
+            scaled
+                .filter(|entry| entry.1.abs() >= FAINTEST_FEATURE)
+                .map(|(column, value)| (column, value as f32)),
+        );
+    })
+}
+
+/// If any value is negative, each column split into its positive and its negative part.
+pub(crate) fn split_signs(pair: [Csr<f32>; 2]) -> [Csr<f32>; 2] {
+    if pair.iter().flat_map(Csr::values).all(|&value| value >= 0.0) {
+        return pair;
+    }
+    pair.map(|matrix| {
+        Csr::from_rows(matrix.rows(), 2 * matrix.columns(), |row, out| {
+            out.extend(
+                matrix.entries(row).map(|(column, value)| (2 * column + u32::from(value < 0.0), value.abs())),
+            );
+        })
+    })
+}

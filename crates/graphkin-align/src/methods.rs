@@ -1,0 +1,54 @@
+//! The built-in aligners and strategies by name, for front ends and benchmarks.
+
+use crate::active::{Attent, Betweenness, Random, Strategy, Uncertainty};
+use crate::{Aligner, Final, Result};
+
+/// The names that [`aligner`] knows. The first is the default.
+pub const ALIGNERS: &[&str] = &["final"];
+
+/// The names that [`strategy`] knows. The first is the default.
+pub const STRATEGIES: &[&str] = &[
+    "default",
+    "attent-l2",
+    "attent-entropy",
+    "entropy",
+    "margin",
+    "least-confident",
+    "betweenness",
+    "random",
+];
+
+/// The aligner of that name, with default parameters.
+///
+/// # Errors
+///
+/// If the name is not in [`ALIGNERS`].
+pub fn aligner(name: &str, seed: u64) -> Result<Box<dyn Aligner>> {
+    match name {
+        "final" => Ok(Box::new(Final::default().seed(seed))),
+        _ => Err(unknown("method", name, ALIGNERS)),
+    }
+}
+
+/// The strategy of that name, with default parameters.
+///
+/// # Errors
+///
+/// If the name is not in [`STRATEGIES`].
+pub fn strategy(name: &str) -> Result<Box<dyn Strategy>> {
+    Ok(match name {
+        "default" | "attent-l2" => Box::new(Attent::l2()),
+        "attent-entropy" => Box::new(Attent::entropy()),
+        "entropy" => Box::new(Uncertainty::Entropy),
+        "margin" => Box::new(Uncertainty::Margin),
+        "least-confident" => Box::new(Uncertainty::LeastConfident),
+        "betweenness" => Box::new(Betweenness::default()),
+        "random" => Box::new(Random),
+        _ => return Err(unknown("strategy", name, STRATEGIES)),
+    })
+}
+
+fn unknown(name: &'static str, value: &str, known: &[&str]) -> crate::Error {
+    let allowed = format!("one of {}", known.join(", "));
+    graphkin_linalg::Error::Parameter { name, value: format!("{value:?}"), allowed }.into()
+}

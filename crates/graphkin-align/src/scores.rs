@@ -1,0 +1,150 @@
+//! What an aligner produces: a score for each pair, however it is stored.
+
+use std::any::Any;
+use std::fmt;
+
+use graphkin_linalg::{Convergence, Csr, Observer, Real, check_size};
+use nalgebra_sparse::CsrMatrix;
+
+use crate::{Error, Problem, Result, Trial};
+
+/// A part of a problem that a method may be unable to use.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Input {
+    /// The edges' weights.
+    Weights,
+    /// The edges' direction.
+    Direction,
+    /// The nodes' features.
+    NodeFeatures,
+    /// The edges' features.
+    EdgeFeatures,
+    /// The prior scores.
+    Prior,
+}
+
+impl fmt::Display for Input {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Weights => "edge weights",
+            Self::Direction => "edge direction",
+            Self::NodeFeatures => "node features",
+            Self::EdgeFeatures => "edge features",
+            Self::Prior => "prior scores",
+        })
+    }
+}
+
+/// How a run ended, and what it did not use.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The iterations, residual and stop reason.
+    pub convergence: Convergence,
+    /// What the problem has and the method ignored.
+    pub ignored: Vec<Input>,
+}
+
+impl Report {
+    /// The report of a method that cannot use `unused`. It lists only those that `problem` has.
+    pub fn new(convergence: Convergence, problem: &Problem, unused: &[Input]) -> Self {
+        let present = |input: &Input| {
+            [problem.source(), problem.target()].iter().any(|graph| match input {
+                Input::Weights => graph.is_weighted(),
+                Input::Direction => graph.is_directed(),
+                Input::NodeFeatures => graph.node_features().is_some(),
+                Input::EdgeFeatures => graph.edge_features().is_some(),
+                Input::Prior => problem.prior_scores().is_some(),
+            })
+        };
+        Self { convergence, ignored: unused.iter().copied().filter(present).collect() }
+    }
+}
+
+/// A source × target matrix of scores: sparse, factored or dense.
+///
+/// Scores are finite and not negative. Higher is more likely, and zero is no candidate at all.
+/// [`SparseScores`] is the ready-made kind.
+pub trait Scores: Any + Send + Sync {
+    /// Writes the whole row of each of `sources`, at most 16 at a time, to `rows`.
+    fn rows(&self, sources: &[u32], rows: &mut [f32]);
+
+    /// How the run ended.
+    fn report(&self) -> Report;
+
+    /// The matrix itself if it is sparse, so that readers need not visit whole rows.
+    fn as_sparse(&self) -> Option<&Csr<f32>> {
+        None
+    }
+
+    /// Whether each score is the chance that its pair is right, not just a way to compare pairs.
+    fn are_probabilities(&self) -> bool {
+        false
+    }
+
+    /// Runs that were not told some anchors, if the method made them anyway. Otherwise calibration
+    /// makes its own.
+    fn trials(&self) -> Option<&[Trial]> {
+        None
+    }
+
+    /// Follows `problem`, which has the same graphs and more answers, from the present state.
+    /// Returns `false` if it cannot, and is then replaced by a fresh run.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Aligner::score`](crate::Aligner::score). The scores are not used again after one.
+    fn update(&mut self, problem: &Problem, observer: &dyn Observer) -> Result<bool> {
+        let _ = (problem, observer);
+        Ok(false)
+    }
+}
+
+/// Scores for some pairs. All others are zero.
+#[derive(Debug, Clone)]
+pub struct SparseScores {
+    matrix: Csr<f32>,
+    report: Report,
+}
+
+impl SparseScores {
+    /// Scores whose rows and columns are the node numbers of `problem`'s graphs.
+    ///
+    /// # Errors
+    ///
+    /// If the shape is not the problem's, or a score is negative or not finite.
+    pub fn new<T: Real>(problem: &Problem, matrix: &CsrMatrix<T>, report: Report) -> Result<Self> {
+        let (rows, columns) = problem.shape();
+        check_size("the scores' height", matrix.nrows(), rows)?;
+        check_size("the scores' width", matrix.ncols(), columns)?;
+        let matrix = Csr::<f32>::try_from(matrix)?;
+        if let Some((i, j, score)) = matrix.triplets().find(|entry| !(0.0..f32::INFINITY).contains(&entry.2))
+        {
+            return Err(Error::Score { pair: problem.named(i, j), score: score.into() });
+        }
+        Ok(Self { matrix, report })
+    }
+}
+
+impl Scores for SparseScores {
+    fn rows(&self, sources: &[u32], rows: &mut [f32]) {
+        expand_rows(&self.matrix, sources, rows);
+    }
+
+    fn report(&self) -> Report {
+        self.report.clone()
+    }
+
+    fn as_sparse(&self) -> Option<&Csr<f32>> {
+        Some(&self.matrix)
+    }
+}
+
+/// [`Scores::rows`] for a sparse matrix.
+pub(crate) fn expand_rows(matrix: &Csr<f32>, sources: &[u32], rows: &mut [f32]) {
+    rows.fill(0.0);
+    for (&source, row) in sources.iter().zip(rows.chunks_mut(matrix.columns().max(1))) {
+        matrix.entries(source as usize).for_each(|(target, score)| row[target as usize] = score);
+    }
+}

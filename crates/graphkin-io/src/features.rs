@@ -1,0 +1,148 @@
+//! Features of nodes and edges, joined to a graph.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use graphkin_graph::{Features, Graph, Interner};
+use graphkin_linalg::Csr;
+
+use crate::error::quoted;
+use crate::formats::matrix_market;
+use crate::table::number::looks_numeric;
+use crate::table::{Lines, Row, Table, names};
+use crate::{Error, Loaded, Result, source};
+
+/// `graph` with the node features in a file: a table whose first column is the id, or a matrix whose
+/// row `i` is the node named `i`. A column of text becomes one feature for each category.
+///
+/// # Errors
+///
+/// If the file cannot be read, a value is missing or not finite, an id is repeated, or the ids are
+/// not the graph's.
+pub fn add_node_features(graph: &Graph, path: impl AsRef<Path>) -> Result<Loaded<Graph>> {
+    let (path, lines) = (path.as_ref(), Lines::open(path.as_ref())?);
+    if matrix_market::is_matrix_market(lines.ahead()) {
+        let features = Features::try_from(matrix_market::read(lines)?.to_sparse(path)?);
+        return joined(
+            graph,
+            features.and_then(|features| graph.with_feature_matrix(features)),
+            path,
+            Vec::new(),
+        );
+    }
+    let (ids, features) = read_node_table(Table::new(lines, None), path)?;
+    joined(graph, graph.with_node_features(ids, features.value), path, features.notes)
+}
+
+pub(crate) fn read_node_table(mut table: Table, path: &Path) -> Result<(Vec<String>, Loaded<Features>)> {
+    let key = table.column(None, &["id", "node", "nodeid"])?.unwrap_or(0);
+    // The last column of a LINQS file is the class, which must not leak into the features.
+    let end = table.layout.width().saturating_sub(usize::from(source::extension(path) == "content"));
+    let (mut ids, mut lines) = (Vec::new(), HashMap::new());
+    let features =
+        read_values(&mut table, (0..end).filter(|&column| column != key).collect(), false, |row| {
+            ids.push(row.id(key)?.to_owned());
+            let earlier = lines.insert(row.id(key)?.to_owned(), row.line);
+            earlier.map_or(Ok(()), |line| {
+                Err(row.error(format!("the id {} is also on line {line}", quoted(row.fields.get(key)))))
+            })
+        })?;
+    Ok((ids, Loaded { value: features, notes: table.notes }))
+}
+
+/// `graph` with the edge features in a table of `source, target, values…` rows.
+///
+/// # Errors
+///
+/// If the file cannot be read, a value is missing or not finite, or none of its edges is in the graph.
+pub fn add_edge_features(graph: &Graph, path: impl AsRef<Path>) -> Result<Loaded<Graph>> {
+    add_edge_table(graph, path.as_ref(), false)
+}
+
+/// Like [`add_edge_features`], with every value a category, even one that is written as a number.
+///
+/// # Errors
+///
+/// As for [`add_edge_features`].
+pub fn add_edge_types(graph: &Graph, path: impl AsRef<Path>) -> Result<Loaded<Graph>> {
+    add_edge_table(graph, path.as_ref(), true)
+}
+
+fn add_edge_table(graph: &Graph, path: &Path, all_categories: bool) -> Result<Loaded<Graph>> {
+    let mut table = Table::open(path, None)?;
+    let (ends, mut edges) = (table.ends([None; 2], &[])?, Vec::new());
+    let columns = (0..table.layout.width()).filter(|column| !ends.contains(column)).collect();
+    let features = read_values(&mut table, columns, all_categories, |row| {
+        edges.push((row.id(ends[0])?.to_owned(), row.id(ends[1])?.to_owned()));
+        Ok(())
+    })?;
+    joined(graph, graph.with_edge_features(edges, features), path, table.notes)
+}
+
+fn joined(
+    before: &Graph,
+    after: graphkin_graph::Result<Graph>,
+    path: &Path,
+    notes: Vec<String>,
+) -> Result<Loaded<Graph>> {
+    Ok(Loaded::tallied(after.map_err(|error| Error::new(path, error))?, before.tally(), notes))
+}
+
+/// The features in `columns`. A column is numeric if most of its first values are.
+fn read_values(
+    table: &mut Table,
+    columns: Vec<usize>,
+    all_categories: bool,
+    mut key: impl FnMut(&Row<'_>) -> Result<()>,
+) -> Result<Features> {
+    if columns.is_empty() {
+        return Err(table.error("there is no column of features beside the ids"));
+    }
+    let is_numeric = |&column: &usize| {
+        let cells = || table.layout.sample.iter().map(|row| row.get(column)).filter(|cell| !cell.is_empty());
+        !all_categories && 2 * cells().filter(|cell| looks_numeric(cell)).count() > cells().count()
+    };
+    let (numeric, textual): (Vec<usize>, Vec<usize>) = columns.into_iter().partition(is_numeric);
+    let header = table.layout.header.clone();
+    let title = |column: usize| {
+        header.as_ref().map_or_else(|| (column + 1).to_string(), |header| names::plain(header.get(column)))
+    };
+    // A lone column of categories needs no name, so two files need not agree on one.
+    let prefixes: Vec<String> =
+        textual.iter().map(|&column| if textual.len() > 1 { title(column) } else { String::new() }).collect();
+
+    let (mut categories, mut entries, mut rows) = (Interner::default(), Vec::new(), 0);
+    table.for_each(table.layout.width(), |row| {
+        key(row)?;
+        for (feature, &column) in (0..).zip(&numeric) {
+            let value = row.number(column, format_args!("the value in column {}", column + 1))? as f32;
+            if value.is_infinite() {
+                return Err(
+                    row.error(format!("the value in column {} is too large for a 32-bit number", column + 1))
+                );
+            }
+            entries.extend((value != 0.0).then_some((rows, feature, value)));
+        }
+        for (&column, prefix) in
+            textual.iter().zip(&prefixes).filter(|(column, _)| !row.fields.get(**column).is_empty())
+        {
+            let category = categories.intern(&format!("{prefix}={}", row.fields.get(column).to_lowercase()));
+            entries.push((rows, numeric.len() as u32 + category, 1.0));
+        }
+        rows += 1;
+        Ok(())
+    })?;
+
+    let build = || -> graphkin_graph::Result<Features> {
+        // Categories are sorted, so that the order of the rows changes nothing.
+        let ((categories, places), first) = (categories.finish()?, numeric.len() as u32);
+        let sorted = |feature: u32| {
+            feature.checked_sub(first).map_or(feature, |category| first + places[category as usize])
+        };
+        let entries = entries.iter().map(|&(row, feature, value)| (row, sorted(feature), value));
+        let values = Csr::from_triplets(rows as usize, numeric.len() + categories.len(), entries)?;
+        let names = numeric.iter().map(|&column| title(column)).chain(categories.iter().map(Into::into));
+        Features::try_from(values)?.named(names)
+    };
+    build().map_err(|error| table.error(error))
+}
