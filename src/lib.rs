@@ -3,7 +3,7 @@
 #[cfg(feature = "align")]
 pub use graphkin_align as align;
 #[cfg(feature = "align")]
-pub use graphkin_align::{Aligner, Alignment, Final, Problem, active};
+pub use graphkin_align::{Aligner, Alignment, Final, Problem, Witness, active};
 #[cfg(feature = "eval")]
 pub use graphkin_eval as eval;
 pub use graphkin_graph as graph;

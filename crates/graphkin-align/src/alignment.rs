@@ -1,10 +1,13 @@
 //! The result that people act on.
 
+use std::sync::OnceLock;
+
 use graphkin_graph::NodeId;
 use graphkin_linalg::Observer;
 
 use crate::confidence::Matching;
-use crate::{Aligner, Candidate, Estimate, Problem, Ranking, Report, Result};
+use crate::explain::Explainer;
+use crate::{Aligner, Candidate, Estimate, Explanation, Problem, Ranking, Report, Result};
 
 /// A matched pair of nodes.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -40,6 +43,7 @@ pub enum Outcome<'a> {
 pub struct Alignment {
     ranking: Ranking,
     matching: Matching,
+    explainer: OnceLock<Explainer>,
 }
 
 impl Alignment {
@@ -51,7 +55,11 @@ impl Alignment {
         ranking: Ranking,
         observer: &dyn Observer,
     ) -> Result<Self> {
-        Ok(Self { matching: Matching::new(aligner, &ranking, observer)?, ranking })
+        Ok(Self {
+            matching: Matching::new(aligner, &ranking, observer)?,
+            ranking,
+            explainer: OnceLock::new(),
+        })
     }
 
     /// The one-to-one matching, anchors included, without nodes that have no likely partner.
@@ -87,6 +95,17 @@ impl Alignment {
     /// If the source graph has no such node.
     pub fn candidates(&self, source: impl NodeId, k: usize) -> Result<Vec<Candidate<'_>>> {
         self.ranking.candidates(source, k)
+    }
+
+    /// The neighbours and features that support a pair, whether or not it is in the matching.
+    ///
+    /// # Errors
+    ///
+    /// If an id is not in its graph.
+    pub fn explain(&self, source: impl NodeId, target: impl NodeId) -> Result<Explanation> {
+        let (problem, verdicts) = (self.problem(), &self.matching.verdicts);
+        let (source, target) = (problem.source_number(source)?, problem.target_number(target)?);
+        Ok(self.explainer.get_or_init(|| Explainer::new(problem)).explain(problem, verdicts, source, target))
     }
 
     /// The share of held-out anchors that were matched rightly, or `None` without anchors to hold out.

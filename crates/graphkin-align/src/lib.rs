@@ -6,13 +6,13 @@
 //! # Example
 //!
 //! ```
-//! use graphkin_align::{Aligner, Final, Problem};
+//! use graphkin_align::{Aligner, Problem, Witness};
 //! use graphkin_graph::Graph;
 //!
 //! let source = Graph::from_edges([("ann", "bob"), ("bob", "cy")])?;
 //! let target = Graph::from_edges([("a.lee", "b.ito"), ("b.ito", "c.roy")])?;
 //! let problem = Problem::new(&source, &target).anchors([("ann", "a.lee")])?;
-//! let alignment = Final::default().align(&problem)?;
+//! let alignment = Witness::default().align(&problem)?;
 //! assert_eq!(alignment.candidates("bob", 1)?[0].target, "b.ito");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -22,6 +22,7 @@ mod aligner;
 mod alignment;
 mod confidence;
 mod error;
+mod explain;
 mod final_aligner;
 mod inputs;
 pub mod methods;
@@ -29,12 +30,15 @@ mod problem;
 mod ranking;
 mod regression;
 mod scores;
+mod witness;
 
 pub use aligner::Aligner;
 pub use alignment::{Alignment, Outcome, Pair};
 pub use confidence::{Estimate, Trial};
 pub use error::{Error, Result};
+pub use explain::Explanation;
 pub use final_aligner::Final;
 pub use problem::Problem;
 pub use ranking::{Candidate, Ranking, Row};
 pub use scores::{Input, Report, Scores, SparseScores};
+pub use witness::Witness;

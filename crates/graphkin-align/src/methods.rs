@@ -1,10 +1,10 @@
 //! The built-in aligners and strategies by name, for front ends and benchmarks.
 
 use crate::active::{Attent, Betweenness, Random, Strategy, Uncertainty};
-use crate::{Aligner, Final, Result};
+use crate::{Aligner, Final, Result, Witness};
 
 /// The names that [`aligner`] knows. The first is the default.
-pub const ALIGNERS: &[&str] = &["final"];
+pub const ALIGNERS: &[&str] = &["witness", "final"];
 
 /// The names that [`strategy`] knows. The first is the default.
 pub const STRATEGIES: &[&str] = &[
@@ -25,6 +25,7 @@ pub const STRATEGIES: &[&str] = &[
 /// If the name is not in [`ALIGNERS`].
 pub fn aligner(name: &str, seed: u64) -> Result<Box<dyn Aligner>> {
     match name {
+        "witness" => Ok(Box::new(Witness::default().seed(seed))),
         "final" => Ok(Box::new(Final::default().seed(seed))),
         _ => Err(unknown("method", name, ALIGNERS)),
     }

@@ -88,7 +88,7 @@ impl Problem {
     ///
     /// # Errors
     ///
-    /// If most pairs name unknown nodes, or a tenth do and all would fit the other way round.
+    /// If most pairs name unknown nodes, or a tenth, and at least three, do and all would fit the other way round.
     /// The error calls them `what`.
     pub fn number_pairs(
         &self,
@@ -101,7 +101,7 @@ impl Problem {
         let Some(first) = numbered.iter().position(Option::is_none) else { return Ok(numbered) };
         let (unknown, total) = (numbered.iter().filter(|pair| pair.is_none()).count(), pairs.len());
         let turned = pairs.iter().filter(|(a, b)| sources.index(b).zip(targets.index(a)).is_some()).count();
-        if 2 * unknown > total || (10 * unknown > total && turned == total) {
+        if 2 * unknown > total || (unknown > 2 && 10 * unknown > total && turned == total) {
             let example = (pairs[first].0.as_id().into(), pairs[first].1.as_id().into());
             return Err(Error::UnknownPairs { what, unknown, total, example, swapped: 2 * turned > total });
         }
@@ -173,6 +173,10 @@ impl Problem {
 
     pub(crate) fn rejected_by(&self, source: u32) -> impl Iterator<Item = u32> + '_ {
         self.rejected.range((source, 0)..=(source, u32::MAX)).map(|pair| pair.1)
+    }
+
+    pub(crate) fn rejected_pairs(&self) -> impl Iterator<Item = (u32, u32)> {
+        self.rejected.iter().copied()
     }
 
     pub(crate) fn source_number(&self, id: impl NodeId) -> Result<u32> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use graphkin::Alignment;
 use graphkin::align::{Ranking, methods};
-use graphkin::eval::Ranks;
+use graphkin::eval::{Conservation, Ranks};
 use graphkin::io::{Output, Pairs};
 use graphkin::linalg::check_parameter;
 
@@ -62,6 +62,7 @@ impl Arguments {
         let pairs: Vec<_> = alignment.matching_above(self.min_confidence).collect();
         describe(alignment.ranking(), truth.as_ref(), console)?;
         console.note(format_args!("matched {} of {} source nodes", pairs.len(), problem.shape().0));
+        console.note(Conservation::of(&problem, pairs.iter().map(|pair| (pair.source, pair.target)))?);
         if let Some(estimate) = alignment.estimated_accuracy() {
             console.note(format_args!("accuracy on held-out anchors: {estimate}"));
         }

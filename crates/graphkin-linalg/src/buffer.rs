@@ -3,10 +3,11 @@
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
+use bytemuck::Pod;
 use memmap2::MmapMut;
 use sysinfo::System;
 
-use crate::{Error, Real, Result};
+use crate::{Error, Result};
 
 const CACHE_LINE: usize = 64;
 const HUGE_PAGE: usize = 2 << 20;
@@ -42,7 +43,7 @@ enum Storage<T> {
     Mapped(MmapMut),
 }
 
-impl<T: Real> Buffer<T> {
+impl<T: Pod> Buffer<T> {
     /// `len` zeros. Like a `Vec`, it aborts when memory runs out: call [`ensure_fits`] first where
     /// `len` grows faster than the input.
     pub fn zeros(len: usize) -> Self {
@@ -56,7 +57,7 @@ impl<T: Real> Buffer<T> {
             return Self { storage: Storage::Mapped(map), len };
         }
         let padding = CACHE_LINE / size_of::<T>();
-        let padded = vec![T::zero(); len + padding];
+        let padded = vec![T::zeroed(); len + padding];
         let start = padded.as_ptr().align_offset(CACHE_LINE).min(padding);
         Self { storage: Storage::Heap { padded, start }, len }
     }
@@ -69,7 +70,7 @@ impl<T: Real> Buffer<T> {
     }
 }
 
-impl<T: Real> Deref for Buffer<T> {
+impl<T: Pod> Deref for Buffer<T> {
     type Target = [T];
 
     #[inline]
@@ -81,7 +82,7 @@ impl<T: Real> Deref for Buffer<T> {
     }
 }
 
-impl<T: Real> DerefMut for Buffer<T> {
+impl<T: Pod> DerefMut for Buffer<T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
         match &mut self.storage {
@@ -91,25 +92,25 @@ impl<T: Real> DerefMut for Buffer<T> {
     }
 }
 
-impl<T: Real> AsRef<[T]> for Buffer<T> {
+impl<T: Pod> AsRef<[T]> for Buffer<T> {
     fn as_ref(&self) -> &[T] {
         self
     }
 }
 
-impl<T: Real> Clone for Buffer<T> {
+impl<T: Pod> Clone for Buffer<T> {
     fn clone(&self) -> Self {
         Self::copy_of(self)
     }
 }
 
-impl<T: Real> PartialEq for Buffer<T> {
+impl<T: Pod + PartialEq> PartialEq for Buffer<T> {
     fn eq(&self, other: &Self) -> bool {
         **self == **other
     }
 }
 
-impl<T: Real> fmt::Debug for Buffer<T> {
+impl<T: Pod + fmt::Debug> fmt::Debug for Buffer<T> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         (**self).fmt(formatter)
     }

@@ -2,7 +2,7 @@
 
 use crate::{Csr, Real};
 
-const SWEEPS: usize = 3;
+const SWEEPS: usize = 6;
 /// Without a cap, one label floods any graph that has hubs.
 const LARGEST_CLUSTER: u32 = 256;
 

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use crate::error::check_size;
-use crate::{Csr, Real, Result, RowMatrix, vectorized};
+use crate::{Csr, Real, Result, RowMatrix, prefetch, vectorized};
 
 impl<T: Real> Csr<T> {
     /// The product with a dense matrix.
@@ -71,6 +71,17 @@ impl<T: Real> Csr<T> {
             start += STRIP;
         }
         start
+    }
+
+    /// Brings the start of each of `rows` into the cache: see [`prefetch`].
+    #[inline(always)]
+    pub fn prefetch_rows(&self, rows: &[u32]) {
+        let (Some(last), indices, values) = (self.nnz().checked_sub(1), self.indices(), self.values()) else {
+            return;
+        };
+        prefetch(rows.iter().map(|&row| self.span(row as usize).start as u32));
+        let starts = rows.iter().map(|&row| self.span(row as usize).start.min(last));
+        prefetch(starts.map(|start| indices[start] ^ u32::from(values[start].is_sign_negative())));
     }
 
     /// The product with another sparse matrix.

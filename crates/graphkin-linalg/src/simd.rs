@@ -27,6 +27,13 @@ pub fn vectorized<R>(kernel: impl FnOnce() -> R) -> R {
     pulp::Arch::new().dispatch(Kernel(kernel))
 }
 
+/// Reads `values` and drops them. Reads that wait on nothing overlap, so this brings scattered data
+/// into the cache far sooner than a loop whose branches depend on it.
+#[inline(always)]
+pub fn prefetch(values: impl Iterator<Item = u32>) {
+    std::hint::black_box(values.fold(0, |all, value| all ^ value));
+}
+
 /// `Σ term(a_i, b_i)` over the shorter length, in one running sum per lane.
 #[inline(always)]
 pub(crate) fn sum_pairs<T: Real>(a: &[T], b: &[T], term: impl Fn(T, T) -> T) -> T {

@@ -54,6 +54,12 @@ impl<T: Real> TopK<T> {
     pub fn drain(&mut self) -> impl ExactSizeIterator<Item = (u32, T)> + '_ {
         self.prune();
         self.kept.sort_unstable_by(descending);
+        self.drain_unsorted()
+    }
+
+    /// Like [`drain`](Self::drain), in no particular order.
+    pub fn drain_unsorted(&mut self) -> impl ExactSizeIterator<Item = (u32, T)> + '_ {
+        self.prune();
         self.threshold = T::neg_infinity();
         self.kept.drain(..)
     }

@@ -5,6 +5,7 @@ mod final_aligner;
 mod influence;
 mod problems;
 mod questions;
+mod witness;
 
 use graphkin_align::{Problem, Ranking};
 use graphkin_graph::generate::{NoisyCopy, preferential_attachment};

@@ -3,6 +3,7 @@
 mod products;
 mod selection;
 mod solvers;
+mod witnessing;
 
 use graphkin_linalg::{Csr, Real, RowMatrix};
 use nalgebra::DMatrix;

@@ -1,0 +1,131 @@
+//! The runs, the weights that they share, and the order of their rounds.
+
+use graphkin_linalg::{Convergence, Csr, Observer, report_progress, scramble};
+use rayon::prelude::*;
+
+use super::Witness;
+use super::evidence::{Weights, built_in};
+use super::known::Known;
+use super::run::Run;
+use super::setting::Setting;
+use super::survey::Survey;
+use crate::regression::fit;
+use crate::{Input, Problem, Result, Trial};
+
+/// Runs are added, up to four, until they hold out this many anchors.
+const ENOUGH_HIDDEN: usize = 600;
+const MOST_RUNS: usize = 4;
+/// The fewest rounds while anchors are held out, and after news.
+const LEAST_ROUNDS: [usize; 2] = [8, 4];
+/// The first rounds, in which beliefs change the most.
+const OPENING: usize = 3;
+/// On more sources than this, time matters more than a second opinion.
+const LARGE: usize = 50_000;
+/// Settled pairs are looked at again in one round out of this many.
+const THOROUGH_EVERY: usize = 4;
+
+pub(super) struct Ensemble {
+    method: Witness,
+    setting: Setting,
+    runs: Vec<Run>,
+    /// The anchors that each run has not been told.
+    folds: Vec<Vec<(u32, u32)>>,
+    weights: Weights,
+    rounds: usize,
+}
+
+impl Ensemble {
+    pub fn new(method: Witness, problem: &Problem) -> Result<Self> {
+        let (setting, mut folds) =
+            (Setting::new(problem, method.candidates)?, Trial::folds(problem, method.seed));
+        let [least, most] = if problem.shape().0 <= LARGE { [2, MOST_RUNS] } else { [1, 2] };
+        folds
+            .resize(ENOUGH_HIDDEN.div_ceil(folds.first().map_or(1, Vec::len)).clamp(least, most), Vec::new());
+        let runs = folds
+            .iter()
+            .map(|hidden| Run::new(Known::new(&problem.without(hidden), &setting.sides)))
+            .collect();
+        Ok(Self { method, setting, runs, folds, weights: built_in().centre, rounds: 0 })
+    }
+
+    pub fn unused(&self) -> &[Input] {
+        &self.setting.unused
+    }
+
+    /// Plays rounds until the pairs expected to be right stop growing.
+    pub fn grow(&mut self, observer: &dyn Observer) -> Result<Convergence> {
+        let (stage, least) =
+            if self.rounds == 0 { ("learning", LEAST_ROUNDS[0]) } else { ("aligning", LEAST_ROUNDS[1]) };
+        let (stop, mut sureness) = (self.method.stop, [0.0; 2]);
+        for round in 0.. {
+            report_progress(observer, stage, round, least.max(round + 1))?;
+            self.play(round % THOROUGH_EVERY == 0 || self.rounds < OPENING)?;
+            let now: f64 = self.runs.iter().map(Run::sureness).sum();
+            let growth = ((now - sureness[0]) / (2.0 * now + 1.0)).max(0.0);
+            sureness = [sureness[1], now];
+            if round + 1 >= least.min(stop.max_iterations)
+                && let Some(ending) = stop.verdict(round + 1, growth)?
+            {
+                return Ok(ending);
+            }
+        }
+        unreachable!("the cap on rounds ends the loop")
+    }
+
+    fn play(&mut self, thorough: bool) -> Result<()> {
+        let Self { setting, runs, folds, weights, rounds, method } = self;
+        let surveys: Vec<_> = runs.par_iter().map(|run| Survey::new(setting, run, thorough)).collect();
+        if thorough && folds.iter().any(|hidden| !hidden.is_empty()) {
+            let lessons: Vec<_> =
+                surveys.iter().zip(&*folds).flat_map(|(survey, hidden)| survey.lessons(hidden)).collect();
+            *weights = fit(&lessons, &built_in(), *weights, if *rounds < OPENING { 8 } else { 4 });
+        }
+        // With nothing held out, the runs start differently, so that only a real match makes them agree.
+        let unguided = *rounds < OPENING && folds.iter().all(Vec::is_empty);
+        let jitter = |run: usize| {
+            unguided.then(|| scramble(scramble(method.seed) ^ (*rounds * MOST_RUNS + run) as u64))
+        };
+        let odds: Vec<_> = surveys
+            .into_par_iter()
+            .enumerate()
+            .map(|(run, survey)| survey.odds(weights, jitter(run)))
+            .collect();
+        *rounds += 1;
+        runs.par_iter_mut().zip(odds).try_for_each(|(run, odds)| run.advance(odds))
+    }
+
+    /// How each run fared on the anchors that it was not told.
+    pub fn trials(&self, problem: &Problem) -> Vec<Trial> {
+        let [ours, theirs] = &self.setting.sides;
+        let trial = |(run, hidden): (&Run, &Vec<_>)| {
+            Trial::new(
+                &problem.without(hidden),
+                hidden.clone(),
+                run.chances.rearranged(&ours.places, &theirs.nodes),
+            )
+        };
+        self.runs.iter().zip(&self.folds).filter(|(_, hidden)| !hidden.is_empty()).map(trial).collect()
+    }
+
+    /// Tells every run all that `problem` knows.
+    pub fn tell(&mut self, problem: &Problem) {
+        let known = Known::new(problem, &self.setting.sides);
+        self.runs.iter_mut().for_each(|run| run.tell(known.clone()));
+        self.folds.iter_mut().for_each(Vec::clear);
+    }
+
+    /// The runs' mean, in the graphs' own numbering.
+    pub fn chances(&self) -> Csr<f32> {
+        let ([ours, theirs], share) = (&self.setting.sides, 1.0 / self.runs.len() as f32);
+        Csr::from_rows(ours.len(), theirs.len(), |source, out| {
+            let source = ours.places[source] as usize;
+            let anchor = self.runs[0].known.partners[source].map(|partner| (partner, 1.0));
+            let guesses = self
+                .runs
+                .iter()
+                .flat_map(|run| run.chances.entries(source))
+                .map(|(target, chance)| (target, share * chance));
+            out.extend(guesses.chain(anchor).map(|(target, chance)| (theirs.nodes[target as usize], chance)));
+        })
+    }
+}

@@ -1,0 +1,152 @@
+//! Witness: grows a sparse belief in pairs from the anchors, and learns how from held-out ones.
+
+mod edge_traits;
+mod ensemble;
+mod evidence;
+mod known;
+mod likeness;
+mod run;
+mod setting;
+mod side;
+mod survey;
+
+use ensemble::Ensemble;
+use graphkin_graph::DEFAULT_SEED;
+use graphkin_linalg::{Csr, Observer, Stop, check_parameter};
+
+use crate::scores::expand_rows;
+use crate::{Aligner, Problem, Report, Result, Scores, Trial};
+
+pub(crate) fn k(n: &str, d: f32) -> f32 {
+    std::env::var(n).map_or(d, |v| v.parse().unwrap())
+}
+
+/// The default aligner: sparse, linear in the edges, and with nothing to tune.
+///
+/// A *witness* for the pair `(i, j)` is a believed pair `(k, l)` with `k` next to `i` and `l` next to
+/// `j`. With `P` the sparse beliefs, one round is:
+///
+/// 1. Count witnesses, `A1 P A2`. Keep each source's most promising targets, those with the nearest
+///    features, and those with a prior.
+/// 2. Describe each candidate by about forty clues: witnesses under several weightings, believed
+///    neighbours that fail to agree, degrees, features, the prior, and how well the edges agree.
+/// 3. Fit the clues' weights by softmax regression on anchors that the run was not told, shrunk
+///    towards built-in weights. "None of these" is one of the options.
+/// 4. Balance the odds by Sinkhorn's scaling with slack, so that nodes compete and may have no partner.
+/// 5. Move the beliefs towards the result.
+///
+/// Up to four runs each hold out other anchors. When their beliefs stop growing, the held-out anchors
+/// give the calibration; then the runs are told them, go on to the end, and are averaged. Scores are
+/// chances: each row and column sums to at most 1.
+///
+/// Weights and direction count if both graphs have them, and only the weights' order matters.
+///
+/// # Complexity
+///
+/// A round is linear in the edges, hubs included, and memory is linear in the nodes and edges.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Witness {
+    candidates: Option<usize>,
+    stop: Stop,
+    seed: u64,
+}
+
+impl Default for Witness {
+    fn default() -> Self {
+        Self { candidates: None, stop: Stop { tolerance: 0.01, max_iterations: 100 }, seed: DEFAULT_SEED }
+    }
+}
+
+impl Witness {
+    /// The targets that witnesses may put forward for each source in a round: 1 to 4,096. By default
+    /// it falls from 192 on small graphs to 24 on large ones.
+    pub fn candidates(self, candidates: usize) -> Self {
+        Self { candidates: Some(candidates), ..self }
+    }
+
+    /// Stop once a round adds less than this share to the pairs expected to be right. The default is 0.01.
+    pub fn tolerance(self, tolerance: f64) -> Self {
+        Self { stop: Stop { tolerance, ..self.stop }, ..self }
+    }
+
+    /// The most rounds before the held-out anchors are revealed, and again after. The default is 100.
+    pub fn max_iterations(self, max_iterations: usize) -> Self {
+        Self { stop: Stop { max_iterations, ..self.stop }, ..self }
+    }
+
+    /// The seed that chooses the anchors to hold out.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+}
+
+impl Aligner for Witness {
+    fn name(&self) -> &str {
+        "witness"
+    }
+
+    fn score(&self, problem: &Problem, observer: &dyn Observer) -> Result<Box<dyn Scores>> {
+        self.stop.check()?;
+        check_parameter("candidates", self.candidates.unwrap_or(1), 1..=4096)?;
+        let mut ensemble = Ensemble::new(*self, problem)?;
+        let learning = ensemble.grow(observer)?;
+        let trials = ensemble.trials(problem);
+        ensemble.tell(problem);
+        let mut convergence = ensemble.grow(observer)?;
+        convergence.iterations += learning.iterations;
+        let report = Report::new(convergence, problem, ensemble.unused());
+        Ok(Box::new(Beliefs {
+            chances: ensemble.chances(),
+            taught_by: problem.anchor_pairs().count(),
+            ensemble,
+            trials,
+            report,
+        }))
+    }
+
+    fn hold_out_seed(&self) -> u64 {
+        self.seed
+    }
+}
+
+struct Beliefs {
+    ensemble: Ensemble,
+    chances: Csr<f32>,
+    trials: Vec<Trial>,
+    /// The anchors that there were when the weights were learned.
+    taught_by: usize,
+    report: Report,
+}
+
+impl Scores for Beliefs {
+    fn rows(&self, sources: &[u32], rows: &mut [f32]) {
+        expand_rows(&self.chances, sources, rows);
+    }
+
+    fn report(&self) -> Report {
+        self.report.clone()
+    }
+
+    fn as_sparse(&self) -> Option<&Csr<f32>> {
+        Some(&self.chances)
+    }
+
+    fn are_probabilities(&self) -> bool {
+        true
+    }
+
+    fn trials(&self) -> Option<&[Trial]> {
+        Some(&self.trials)
+    }
+
+    fn update(&mut self, problem: &Problem, observer: &dyn Observer) -> Result<bool> {
+        // Weights learned from a few anchors are worth learning again once there are many more.
+        if problem.anchor_pairs().count() as f32 > k("REL", 2.0) * self.taught_by as f32 + 8.0 {
+            return Ok(false);
+        }
+        self.ensemble.tell(problem);
+        self.report.convergence = self.ensemble.grow(observer)?;
+        self.chances = self.ensemble.chances();
+        Ok(true)
+    }
+}

@@ -1,0 +1,57 @@
+//! The kernels behind sparse beliefs.
+
+use approx::assert_abs_diff_eq;
+use graphkin_linalg::{Csr, RowMatrix, RowSums, SparseStep, nearest_rows, sinkhorn};
+use proptest::prelude::*;
+
+use crate::{random, seeded, sparse};
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn the_sparse_step_reads_the_dense_product_whatever_the_hubs(density in 0.01..0.6, seed in 0..1000_u64) {
+        let (row, right) = (random(1, 40, 0.5, seed), random(40, 300, density, seed + 1).map(|x| (x * 3.0).ceil().abs()));
+        let pattern: Csr<f32> = sparse(&right);
+        let kinds: Vec<u8> = pattern.values().iter().map(|&value| value as u8).collect();
+        let step = SparseStep::new(&pattern, &kinds, (0..4).map(|kind| [kind as f32]).collect(), |column| column % 7 > 0);
+        let (mut left, mut product) = (RowSums::new(40), RowSums::new(300));
+        sparse::<f32>(&row).entries(0).for_each(|(column, value)| left.add(column, [value]));
+        step.spread(&mut left, &mut product);
+        for (column, expected) in (0..).zip(&(row * right)) {
+            let expected = if column % 7 > 0 { *expected as f32 } else { 0.0 };
+            assert_abs_diff_eq!(step.read(&left, &product, column)[0], expected, epsilon = 1e-4);
+        }
+    }
+
+    #[test]
+    fn sinkhorn_reaches_its_fixed_point(rows in 1..20_usize, columns in 1..20_usize, seed in 0..1000_u64) {
+        let (odds, mut prices) = (sparse::<f64>(&random(rows, columns, 0.4, seed).abs()), vec![1.0; columns]);
+        let chances = sinkhorn(&odds, 0.5, &mut prices, 300).unwrap().to_dense().to_nalgebra();
+        prop_assert!(chances.column_sum().max() <= 1.0);
+        for (column, price) in prices.iter().enumerate() {
+            assert_abs_diff_eq!(chances.column(column).sum() + 0.5 * price, 1.0, epsilon = 1e-6);
+        }
+    }
+
+    #[test]
+    fn dense_products_equal_nalgebras(rows in 0..700_usize, width in 1..9_usize, seed in 0..1000_u64) {
+        let [a, b, c] = [(rows, width), (width, 5), (rows, 3)].map(|(rows, columns)| random(rows, columns, 1.0, seed).cast::<f32>());
+        assert_abs_diff_eq!(RowMatrix::from(&a).multiply(&(&b).into()).unwrap().to_nalgebra(), &a * b, epsilon = 1e-4);
+        assert_abs_diff_eq!(RowMatrix::from(&a).transpose_multiply(&(&c).into()).unwrap().to_nalgebra(), a.transpose() * c, epsilon = 1e-3);
+    }
+}
+
+#[test]
+fn nearest_rows_are_exact_on_small_sets_and_mostly_so_on_large() {
+    for (count, least) in [(300, 100), (20_000, 95)] {
+        let (queries, targets) = (random(100, 4, 1.0, 1), random(count, 4, 1.0, 2));
+        let found = nearest_rows(&(&queries).into(), &(&targets).into(), 1).unwrap();
+        let distance =
+            |query: usize, target: usize| (queries.row(query) - targets.row(target)).norm_squared();
+        let exact = |query: usize| (0..count).map(|target| distance(query, target)).fold(f64::MAX, f64::min);
+        let right =
+            found.triplets().filter(|&(i, j, _)| distance(i as usize, j as usize) == exact(i as usize));
+        assert!(right.count() >= least);
+    }
+}
