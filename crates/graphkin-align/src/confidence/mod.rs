@@ -23,10 +23,11 @@ use crate::{Aligner, Problem, Ranking, Result};
 pub(crate) const SHORTLIST: usize = 16;
 /// Only an anchor is certain.
 const MOST_CONFIDENT: f32 = 0.9999;
-/// With little held out, the first clue is believed as it stands.
-const UNCALIBRATED: Shrinkage<CLUES> =
+/// The weights before any trial, for plain scores and for scores that are chances.
+const SCORES: Shrinkage<CLUES> =
     Shrinkage { centre: [1.0, 0.0, 0.0, 0.0, 0.0], stiffness: [4.0, 0.5, 4.0, 4.0, 4.0] };
-
+const CHANCES: Shrinkage<CLUES> =
+    Shrinkage { centre: [1.2, 0.3, 0.0, 0.15, 0.0], stiffness: [10.0, 5.0, 10.0, 10.0, 4.0] };
 /// Beliefs that were never tried can feed on themselves, so only those near 1 are taken at their word.
 const UNTRIED: [f32; CLUES] = [1.5, -1.5, 0.0, 0.0, 0.0];
 
@@ -107,10 +108,11 @@ impl Calibration {
                 proposal.map(|made| Choice::binary(made.clues, made.target == partner))
             })
             .collect();
+        let prior = if probabilities { &CHANCES } else { &SCORES };
         let weights = if choices.is_empty() && probabilities {
             UNTRIED
         } else {
-            fit(&choices, &UNCALIBRATED, UNCALIBRATED.centre, 30)
+            fit(&choices, prior, prior.centre, 30)
         };
 
         let logit = |proposal: &Option<Proposal>| proposal.map(|made| logit_of(&weights, &made.clues));

@@ -12,8 +12,9 @@ use super::survey::Survey;
 use crate::regression::fit;
 use crate::{Input, Problem, Result, Trial};
 
-/// Runs are added, up to four, until they hold out this many anchors.
+/// Runs are added until they hold out this many anchors.
 const ENOUGH_HIDDEN: usize = 600;
+/// The runs that go on once all anchors are revealed.
 const MOST_RUNS: usize = 4;
 /// The fewest rounds while anchors are held out, and after news.
 const LEAST_ROUNDS: [usize; 2] = [8, 4];
@@ -35,10 +36,11 @@ pub(super) struct Ensemble {
 }
 
 impl Ensemble {
-    pub fn new(method: Witness, problem: &Problem) -> Result<Self> {
+    pub fn new(method: Witness, problem: &Problem, folds: usize) -> Result<Self> {
+        let [least, most] = if problem.shape().0 <= LARGE { [2, folds] } else { [1, 2] };
         let (setting, mut folds) =
-            (Setting::new(problem, method.candidates)?, Trial::folds(problem, method.seed));
-        let [least, most] = if problem.shape().0 <= LARGE { [2, MOST_RUNS] } else { [1, 2] };
+            (Setting::new(problem, method.candidates)?, Trial::folds(problem, folds, method.seed));
+
         folds
             .resize(ENOUGH_HIDDEN.div_ceil(folds.first().map_or(1, Vec::len)).clamp(least, most), Vec::new());
         let runs = folds
@@ -60,7 +62,7 @@ impl Ensemble {
         for round in 0.. {
             report_progress(observer, stage, round, least.max(round + 1))?;
             self.play(round % THOROUGH_EVERY == 0 || self.rounds < OPENING)?;
-            let now: f64 = self.runs.iter().map(Run::sureness).sum();
+            let now = self.sureness() + self.runs[0].known.partners.iter().flatten().count() as f64;
             let growth = ((now - sureness[0]) / (2.0 * now + 1.0)).max(0.0);
             sureness = [sureness[1], now];
             if round + 1 >= least.min(stop.max_iterations)
@@ -70,6 +72,11 @@ impl Ensemble {
             }
         }
         unreachable!("the cap on rounds ends the loop")
+    }
+
+    /// The number of pairs, beyond the anchors, that a run expects to be right.
+    fn sureness(&self) -> f64 {
+        self.runs.iter().map(Run::sureness).sum::<f64>() / self.runs.len() as f64
     }
 
     fn play(&mut self, thorough: bool) -> Result<()> {
@@ -82,9 +89,8 @@ impl Ensemble {
         }
         // With nothing held out, the runs start differently, so that only a real match makes them agree.
         let unguided = *rounds < OPENING && folds.iter().all(Vec::is_empty);
-        let jitter = |run: usize| {
-            unguided.then(|| scramble(scramble(method.seed) ^ (*rounds * MOST_RUNS + run) as u64))
-        };
+        let jitter =
+            |run: usize| unguided.then(|| scramble(scramble(method.seed) ^ (*rounds << 8 | run) as u64));
         let odds: Vec<_> = surveys
             .into_par_iter()
             .enumerate()
@@ -110,6 +116,7 @@ impl Ensemble {
     /// Tells every run all that `problem` knows.
     pub fn tell(&mut self, problem: &Problem) {
         let known = Known::new(problem, &self.setting.sides);
+        self.runs.truncate(MOST_RUNS);
         self.runs.iter_mut().for_each(|run| run.tell(known.clone()));
         self.folds.iter_mut().for_each(Vec::clear);
     }

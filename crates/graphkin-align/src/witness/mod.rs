@@ -10,6 +10,8 @@ mod setting;
 mod side;
 mod survey;
 
+use std::ops::Range;
+
 use ensemble::Ensemble;
 use graphkin_graph::DEFAULT_SEED;
 use graphkin_linalg::{Csr, Observer, Stop, check_parameter};
@@ -20,6 +22,12 @@ use crate::{Aligner, Problem, Report, Result, Scores, Trial};
 pub(crate) fn k(n: &str, d: f32) -> f32 {
     std::env::var(n).map_or(d, |v| v.parse().unwrap())
 }
+
+/// At such hit rates every anchor counts, so runs that lack a quarter of them say little about the result.
+const PRECARIOUS: Range<f64> = 0.1..0.5;
+/// Graphs with at most this many sources can afford to be learned again, with `FINE_FOLDS` runs.
+const SMALL: usize = 3000;
+const FINE_FOLDS: usize = 16;
 
 /// The default aligner: sparse, linear in the edges, and with nothing to tune.
 ///
@@ -37,7 +45,8 @@ pub(crate) fn k(n: &str, d: f32) -> f32 {
 ///
 /// Up to four runs each hold out other anchors. When their beliefs stop growing, the held-out anchors
 /// give the calibration; then the runs are told them, go on to the end, and are averaged. Scores are
-/// chances: each row and column sums to at most 1.
+/// chances: each row and column sums to at most 1. If under half of the held-out anchors were found, a small
+/// problem is solved again with sixteen runs that each hold out fewer.
 ///
 /// Weights and direction count if both graphs have them, and only the weights' order matters.
 ///
@@ -78,6 +87,20 @@ impl Witness {
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
+
+    /// The whole method, with each run holding out one of `folds` parts of the anchors.
+    fn learn(&self, problem: &Problem, folds: usize, observer: &dyn Observer) -> Result<Beliefs> {
+        let mut ensemble = Ensemble::new(*self, problem, folds)?;
+        let learning = ensemble.grow(observer)?;
+        let trials = ensemble.trials(problem);
+        ensemble.tell(problem);
+        let mut convergence = ensemble.grow(observer)?;
+        convergence.iterations += learning.iterations;
+        let report = Report::new(convergence, problem, ensemble.unused());
+        let taught_by = problem.anchor_pairs().count();
+
+        Ok(Beliefs { chances: ensemble.chances(), ensemble, trials, taught_by, report })
+    }
 }
 
 impl Aligner for Witness {
@@ -88,20 +111,9 @@ impl Aligner for Witness {
     fn score(&self, problem: &Problem, observer: &dyn Observer) -> Result<Box<dyn Scores>> {
         self.stop.check()?;
         check_parameter("candidates", self.candidates.unwrap_or(1), 1..=4096)?;
-        let mut ensemble = Ensemble::new(*self, problem)?;
-        let learning = ensemble.grow(observer)?;
-        let trials = ensemble.trials(problem);
-        ensemble.tell(problem);
-        let mut convergence = ensemble.grow(observer)?;
-        convergence.iterations += learning.iterations;
-        let report = Report::new(convergence, problem, ensemble.unused());
-        Ok(Box::new(Beliefs {
-            chances: ensemble.chances(),
-            taught_by: problem.anchor_pairs().count(),
-            ensemble,
-            trials,
-            report,
-        }))
+        let beliefs = self.learn(problem, Trial::FOLDS, observer)?;
+        let precarious = problem.shape().0 <= SMALL && PRECARIOUS.contains(&Trial::hit_rate(&beliefs.trials));
+        Ok(Box::new(if precarious { self.learn(problem, FINE_FOLDS, observer)? } else { beliefs }))
     }
 
     fn hold_out_seed(&self) -> u64 {

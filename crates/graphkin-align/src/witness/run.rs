@@ -84,7 +84,8 @@ impl Run {
 
     /// The number of pairs that are expected to be right, if the beliefs are.
     pub fn sureness(&self) -> f64 {
-        self.beliefs.values().iter().map(|&belief| f64::from(belief * belief)).sum()
+        let guesses = self.beliefs.triplets().filter(|entry| self.known.open[entry.0 as usize]);
+        guesses.map(|(_, _, belief)| f64::from(belief * belief)).sum()
     }
 }
 
