@@ -3,11 +3,15 @@
 #[cfg(feature = "align")]
 pub use graphkin_align as align;
 #[cfg(feature = "align")]
-pub use graphkin_align::{Aligner, Alignment, Final, Problem, Witness, active};
+pub use graphkin_align::{Aligner, Alignment, Bright, Final, Problem, Witness, active};
+#[cfg(feature = "embed")]
+pub use graphkin_embed as embed;
+#[cfg(feature = "embed")]
+pub use graphkin_embed::{Cine, Diffusion, DynamicEmbedder, DynamicModel, DynamicTriad, Embedder, Rnne};
 #[cfg(feature = "eval")]
 pub use graphkin_eval as eval;
 pub use graphkin_graph as graph;
-pub use graphkin_graph::{Direction, Features, Graph, GraphBuilder, generate};
+pub use graphkin_graph::{Direction, Embedding, Features, Graph, GraphBuilder, Snapshots, generate};
 #[cfg(feature = "io")]
 pub use graphkin_io as io;
 pub use graphkin_linalg as linalg;

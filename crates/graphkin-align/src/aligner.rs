@@ -13,7 +13,7 @@ use crate::{Alignment, Problem, Ranking, Result, Scores};
 /// # Example
 ///
 /// ```
-/// use graphkin_align::{Aligner, Problem, Report, Result, Scores, SparseScores};
+/// use graphkin_align::{Aligner, Problem, Result, Scores, SparseScores};
 /// use graphkin_graph::Graph;
 /// use graphkin_linalg::{Convergence, Observer};
 /// use nalgebra_sparse::CooMatrix;
@@ -31,7 +31,7 @@ use crate::{Alignment, Problem, Ranking, Result, Scores};
 ///         problem.anchor_pairs().for_each(|(i, j)| anchors.push(i as usize, j as usize, 1.0));
 ///         let anchors = nalgebra_sparse::CsrMatrix::from(&anchors);
 ///         let counts = problem.source().to_adjacency() * anchors * problem.target().to_adjacency();
-///         let report = Report::new(Convergence::EXACT, problem, &[]);
+///         let report = problem.report(Convergence::EXACT, &[]);
 ///         Ok(Box::new(SparseScores::new(problem, &counts, report)?))
 ///     }
 /// }
@@ -68,7 +68,9 @@ pub trait Aligner: Send + Sync {
 
     /// [`align`](Self::align), with progress and cancellation.
     fn align_observed(&self, problem: &Problem, observer: &dyn Observer) -> Result<Alignment> {
-        Alignment::new(self, self.rank(problem, observer)?, observer)
+        let alignment = Alignment::uncalibrated(self.rank(problem, observer)?);
+        alignment.calibrate(self, observer)?;
+        Ok(alignment)
     }
 
     /// Candidates alone, which saves the work of matching and calibrating.

@@ -3,11 +3,11 @@
 use std::sync::OnceLock;
 
 use graphkin_graph::NodeId;
-use graphkin_linalg::Observer;
+use graphkin_linalg::{Observer, Silent};
 
-use crate::confidence::Matching;
+use crate::confidence::{Matching, Verdict};
 use crate::explain::Explainer;
-use crate::{Aligner, Candidate, Estimate, Explanation, Problem, Ranking, Report, Result};
+use crate::{Aligner, Candidate, Estimate, Explanation, Problem, Ranking, Report, Result, Row, SharedSpace};
 
 /// A matched pair of nodes.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -42,7 +42,7 @@ pub enum Outcome<'a> {
 #[derive(Debug)]
 pub struct Alignment {
     ranking: Ranking,
-    matching: Matching,
+    matching: OnceLock<Matching>,
     explainer: OnceLock<Explainer>,
 }
 
@@ -50,16 +50,33 @@ impl Alignment {
     /// The least confidence at which a pair is in the [`matching`](Self::matching).
     pub const MIN_CONFIDENCE: f32 = 0.1;
 
-    pub(crate) fn new(
+    /// It must be [`calibrate`](Self::calibrate)d before anyone outside this crate sees it.
+    pub(crate) fn uncalibrated(ranking: Ranking) -> Self {
+        Self { ranking, matching: OnceLock::new(), explainer: OnceLock::new() }
+    }
+
+    pub(crate) fn calibrate(
+        &self,
         aligner: &(impl Aligner + ?Sized),
-        ranking: Ranking,
         observer: &dyn Observer,
-    ) -> Result<Self> {
-        Ok(Self {
-            matching: Matching::new(aligner, &ranking, observer)?,
-            ranking,
-            explainer: OnceLock::new(),
-        })
+    ) -> Result<&Matching> {
+        if let Some(matching) = self.matching.get() {
+            return Ok(matching);
+        }
+        let matching = Matching::new(aligner, &self.ranking, observer)?;
+        Ok(self.matching.get_or_init(|| matching))
+    }
+
+    pub(crate) fn into_ranking(self) -> Ranking {
+        self.ranking
+    }
+
+    fn calibrated(&self) -> &Matching {
+        self.matching.get().expect("alignments are calibrated before they are handed out")
+    }
+
+    pub(crate) fn verdict(&self, source: impl NodeId) -> Result<Verdict> {
+        Ok(self.calibrated().verdicts[self.problem().source_number(source)? as usize])
     }
 
     /// The one-to-one matching, anchors included, without nodes that have no likely partner.
@@ -80,7 +97,7 @@ impl Alignment {
     /// If the source graph has no such node.
     pub fn outcome(&self, source: impl NodeId) -> Result<Outcome<'_>> {
         let source = self.problem().source_number(source)?;
-        let confidence = self.matching.verdicts[source as usize].partnerless;
+        let confidence = self.calibrated().verdicts[source as usize].partnerless;
         Ok(match self.pair(source) {
             Some(pair) if pair.confidence >= Self::MIN_CONFIDENCE => Outcome::Matched(pair),
             _ if confidence > 0.5 => Outcome::NoPartner { confidence },
@@ -97,13 +114,35 @@ impl Alignment {
         self.ranking.candidates(source, k)
     }
 
+    /// The chance that any one pair is right. It is calibrated for a pair in the matching; the source's
+    /// other candidates share what is left, in proportion to their scores.
+    ///
+    /// # Errors
+    ///
+    /// If an id is not in its graph.
+    pub fn confidence(&self, source: impl NodeId, target: impl NodeId) -> Result<f32> {
+        let (verdict, target) = (self.verdict(&source)?, self.problem().target_number(target)?);
+        if verdict.partner == Some(target) {
+            return Ok(verdict.confidence);
+        }
+        let probabilities = self.ranking.scores().are_probabilities();
+        let share = |row: Row<'_>| {
+            let all: f32 = row.scores.iter().sum();
+            let others = if probabilities { 1.0 } else { all }
+                - verdict.partner.map_or(0.0, |partner| row.score_of(partner));
+            (row.score_of(target) / others.max(f32::MIN_POSITIVE)).min(1.0)
+        };
+        Ok(verdict.room_to_gain()
+            * self.ranking.map_rows(&[self.problem().source_number(source)?], &Silent, share)?[0])
+    }
+
     /// The neighbours and features that support a pair, whether or not it is in the matching.
     ///
     /// # Errors
     ///
     /// If an id is not in its graph.
     pub fn explain(&self, source: impl NodeId, target: impl NodeId) -> Result<Explanation> {
-        let (problem, verdicts) = (self.problem(), &self.matching.verdicts);
+        let (problem, verdicts) = (self.problem(), &self.calibrated().verdicts);
         let (source, target) = (problem.source_number(source)?, problem.target_number(target)?);
         Ok(self.explainer.get_or_init(|| Explainer::new(problem)).explain(problem, verdicts, source, target))
     }
@@ -113,17 +152,22 @@ impl Alignment {
     /// It estimates the accuracy on nodes that have a partner, a little low because the runs that it
     /// comes from knew fewer anchors.
     pub fn estimated_accuracy(&self) -> Option<Estimate> {
-        self.matching.estimate
+        self.calibrated().estimate
     }
 
     /// Whether there was too little to go on: it may be that under a tenth of the nodes are matched rightly.
     pub fn is_unsure(&self) -> bool {
-        self.matching.is_unsure(self.problem())
+        self.calibrated().is_unsure(self.problem())
     }
 
     /// How the run ended, and what it ignored.
     pub fn report(&self) -> Report {
         self.ranking.report()
+    }
+
+    /// Both graphs' vectors in one space, if the method makes them, as [`Bright`](crate::Bright) does.
+    pub fn vectors(&self) -> Option<&SharedSpace> {
+        self.ranking.scores().vectors()
     }
 
     /// The problem that was solved.
@@ -137,7 +181,7 @@ impl Alignment {
     }
 
     fn pair(&self, source: u32) -> Option<Pair<'_>> {
-        let (problem, verdict) = (self.problem(), self.matching.verdicts[source as usize]);
+        let (problem, verdict) = (self.problem(), self.calibrated().verdicts[source as usize]);
         let (source, target) =
             (problem.source().ids().name(source), problem.target().ids().name(verdict.partner?));
         Some(Pair { source, target, confidence: verdict.confidence })

@@ -41,6 +41,25 @@ pub enum Error {
         /// The pair that contradicts it.
         second: (String, String),
     },
+    /// The method cannot start without anchors.
+    #[error(
+        "BRIGHT places nodes by walks from the anchors, and there are none; the witness method needs none"
+    )]
+    NoAnchors,
+    /// An answer denies a pair that is known.
+    #[error("the answer contradicts the known pair {0:?}; undo that first")]
+    Contradiction((String, String)),
+    /// A question's ticket does not check.
+    #[error("the ticket {0:?} was changed, or belongs to other graphs")]
+    Ticket(String),
+    /// The file of answers cannot be used.
+    #[error("{}: {cause}", path.display())]
+    Journal {
+        /// The file.
+        path: std::path::PathBuf,
+        /// What is wrong.
+        cause: String,
+    },
     /// A score is negative, NaN or infinite.
     #[error("the pair {pair:?} has the score {score}, but scores must be finite and not negative")]
     Score {

@@ -4,7 +4,7 @@ use graphkin_linalg::Csr;
 
 use crate::Problem;
 use crate::confidence::Verdict;
-use crate::inputs::{node_features, unit_rows};
+use crate::inputs::node_features;
 
 /// The neighbours and features that support a pair.
 #[derive(Debug, Clone, PartialEq)]
@@ -32,7 +32,7 @@ impl Explainer {
     pub fn new(problem: &Problem) -> Self {
         let incoming = problem.source().is_directed().then(|| problem.source().adjacency().transpose());
         // An aligner that ignores features may have been given ones that cannot be compared.
-        let features = node_features(problem).ok().flatten().map(|both| both.each_ref().map(unit_rows));
+        let features = node_features(problem).ok().flatten().map(|both| both.each_ref().map(Csr::unit_rows));
         Self { incoming, features }
     }
 

@@ -1,32 +1,11 @@
-//! The graphs' weights and features, in the forms that aligners compute with.
+//! The graphs' features, in the forms that aligners compute with.
 
 use std::collections::BTreeSet;
 
-use graphkin_graph::{Features, Graph, Interner};
+use graphkin_graph::{Features, Interner};
 use graphkin_linalg::Csr;
 
 use crate::{Error, Problem, Result};
-
-/// Smaller weights and features, relative to the largest, would underflow in products.
-const LIGHTEST_EDGE: f64 = 1e-12;
-const FAINTEST_FEATURE: f64 = 1e-6;
-
-/// The weights over their largest, with the entries of the graph's adjacency matrix.
-pub(crate) fn scaled_weights(graph: &Graph) -> Csr<f32> {
-    let largest = graph.adjacency().values().iter().copied().fold(0.0, f64::max);
-    graph.adjacency().map(|_, _, weight| (weight / largest).max(LIGHTEST_EDGE) as f32)
-}
-
-/// `matrix`, which has entries on `graph`'s edges, without their direction.
-pub(crate) fn undirected(graph: &Graph, matrix: Csr<f32>) -> Csr<f32> {
-    if graph.is_directed() { matrix.symmetrized() } else { matrix }
-}
-
-/// `D^-1/2 A D^-1/2` for a symmetric `A`.
-pub(crate) fn normalized(adjacency: &Csr<f32>) -> Csr<f32> {
-    let roots: Vec<f32> = adjacency.row_sums().iter().map(|degree| degree.sqrt()).collect();
-    adjacency.map(|i, j, weight| weight / (roots[i] * roots[j]))
-}
 
 /// Both graphs' node features over the same columns, if they have any.
 pub(crate) fn node_features(problem: &Problem) -> Result<Option<[Csr<f32>; 2]>> {
@@ -94,19 +73,6 @@ fn name_of(features: &Features, column: usize) -> Option<&str> {
 fn numeric_columns(features: &Features) -> Vec<Option<&str>> {
     let names = (0..features.width()).map(|column| name_of(features, column));
     names.filter(|name| !name.is_some_and(|name| name.contains('='))).collect()
-}
-
-/// Each row at unit length. A row of zeros stays so.
-pub(crate) fn unit_rows(matrix: &Csr<f32>) -> Csr<f32> {
-    Csr::from_rows(matrix.rows(), matrix.columns(), |row, out| {
-        let length = matrix.row_values(row).iter().map(|&value| f64::from(value).powi(2)).sum::<f64>().sqrt();
-        let scaled = matrix.entries(row).map(|(column, value)| (column, f64::from(value) / length));
-        out.extend(
-            scaled
-                .filter(|entry| entry.1.abs() >= FAINTEST_FEATURE)
-                .map(|(column, value)| (column, value as f32)),
-        );
-    })
 }
 
 /// If any value is negative, each column split into its positive and its negative part.

@@ -20,6 +20,7 @@
 pub mod active;
 mod aligner;
 mod alignment;
+mod bright;
 mod confidence;
 mod error;
 mod explain;
@@ -34,11 +35,13 @@ mod witness;
 
 pub use aligner::Aligner;
 pub use alignment::{Alignment, Outcome, Pair};
+pub use bright::{Bright, SharedSpace};
 pub use confidence::{Estimate, Trial};
 pub use error::{Error, Result};
 pub use explain::Explanation;
 pub use final_aligner::Final;
+pub use graphkin_graph::{Input, Report};
 pub use problem::Problem;
 pub use ranking::{Candidate, Ranking, Row};
-pub use scores::{Input, Report, Scores, SparseScores};
+pub use scores::{Scores, SparseScores};
 pub use witness::Witness;

@@ -1,10 +1,10 @@
 //! Two graphs, and what is already known about their nodes.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use graphkin_graph::{Graph, NodeId};
-use graphkin_linalg::Csr;
+use graphkin_graph::{Graph, Input, NodeId, Report};
+use graphkin_linalg::{Convergence, Csr, scramble};
 
 use crate::{Error, Result};
 
@@ -22,6 +22,7 @@ pub struct Problem {
     rejected: BTreeSet<(u32, u32)>,
     prior: Option<Arc<Csr<f32>>>,
     skipped: usize,
+    fingerprint: Arc<OnceLock<u64>>,
 }
 
 impl Problem {
@@ -36,6 +37,7 @@ impl Problem {
             rejected: BTreeSet::new(),
             prior: None,
             skipped: 0,
+            fingerprint: Arc::default(),
         }
     }
 
@@ -167,6 +169,20 @@ impl Problem {
         self.prior.as_deref()
     }
 
+    /// The report of a method that cannot use `unused`. It lists only those that this problem has.
+    pub fn report(&self, convergence: Convergence, unused: &[Input]) -> Report {
+        Report::new(convergence, unused, |input| {
+            input.is_in(&self.source)
+                || input.is_in(&self.target)
+                || (input == Input::Prior && self.prior.is_some())
+        })
+    }
+
+    /// A hash of both graphs' edges by id. Journals store it, so it must never change.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        *self.fingerprint.get_or_init(|| scramble(self.source.fingerprint()) ^ self.target.fingerprint())
+    }
+
     pub(crate) fn open_sources(&self) -> Vec<u32> {
         (0..self.shape().0 as u32).filter(|&source| self.is_open(source)).collect()
     }
@@ -204,6 +220,7 @@ impl Problem {
             return Err(Error::Conflict { first: self.named(i, j), second: self.named(source, target) });
         }
         (self.target_of[source as usize], self.source_of[target as usize]) = (Some(target), Some(source));
+        self.partnerless[source as usize] = false;
         Ok(())
     }
 

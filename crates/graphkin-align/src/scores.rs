@@ -1,66 +1,11 @@
 //! What an aligner produces: a score for each pair, however it is stored.
 
 use std::any::Any;
-use std::fmt;
 
-use graphkin_linalg::{Convergence, Csr, Observer, Real, check_size};
+use graphkin_linalg::{Csr, Observer, Real, check_size};
 use nalgebra_sparse::CsrMatrix;
 
-use crate::{Error, Problem, Result, Trial};
-
-/// A part of a problem that a method may be unable to use.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Input {
-    /// The edges' weights.
-    Weights,
-    /// The edges' direction.
-    Direction,
-    /// The nodes' features.
-    NodeFeatures,
-    /// The edges' features.
-    EdgeFeatures,
-    /// The prior scores.
-    Prior,
-}
-
-impl fmt::Display for Input {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Weights => "edge weights",
-            Self::Direction => "edge direction",
-            Self::NodeFeatures => "node features",
-            Self::EdgeFeatures => "edge features",
-            Self::Prior => "prior scores",
-        })
-    }
-}
-
-/// How a run ended, and what it did not use.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct Report {
-    /// The iterations, residual and stop reason.
-    pub convergence: Convergence,
-    /// What the problem has and the method ignored.
-    pub ignored: Vec<Input>,
-}
-
-impl Report {
-    /// The report of a method that cannot use `unused`. It lists only those that `problem` has.
-    pub fn new(convergence: Convergence, problem: &Problem, unused: &[Input]) -> Self {
-        let present = |input: &Input| {
-            [problem.source(), problem.target()].iter().any(|graph| match input {
-                Input::Weights => graph.is_weighted(),
-                Input::Direction => graph.is_directed(),
-                Input::NodeFeatures => graph.node_features().is_some(),
-                Input::EdgeFeatures => graph.edge_features().is_some(),
-                Input::Prior => problem.prior_scores().is_some(),
-            })
-        };
-        Self { convergence, ignored: unused.iter().copied().filter(present).collect() }
-    }
-}
+use crate::{Error, Problem, Report, Result, SharedSpace, Trial};
 
 /// A source × target matrix of scores: sparse, factored or dense.
 ///
@@ -85,7 +30,17 @@ pub trait Scores: Any + Send + Sync {
 
     /// Runs that were not told some anchors, if the method made them anyway. Otherwise calibration
     /// makes its own.
-    fn trials(&self) -> Option<&[Trial]> {
+    ///
+    /// # Errors
+    ///
+    /// If the observer cancels.
+    fn trials(&self, observer: &dyn Observer) -> Result<Option<Vec<Trial>>> {
+        let _ = observer;
+        Ok(None)
+    }
+
+    /// Both graphs' vectors, if the method places the nodes in a shared space.
+    fn vectors(&self) -> Option<&SharedSpace> {
         None
     }
 

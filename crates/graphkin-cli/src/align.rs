@@ -77,9 +77,7 @@ impl Arguments {
 
 /// Says how the run ended, and how it does against the truth.
 pub fn describe(ranking: &Ranking, truth: Option<&Pairs>, console: &Console) -> Result<()> {
-    let report = ranking.report();
-    console.note(report.convergence);
-    report.ignored.iter().for_each(|input| console.note(format_args!("this method ignores the {input}")));
+    console.report(&ranking.report());
     if let Some(truth) = truth {
         console.say(Ranks::of(ranking, truth.iter()).map_err(|error| locate(truth, error))?);
     }

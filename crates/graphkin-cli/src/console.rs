@@ -5,6 +5,7 @@ use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::Path;
 
+use graphkin::graph::Report;
 use graphkin::io::Loaded;
 use graphkin::{Observer, Progress};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -39,6 +40,13 @@ impl Console {
     pub fn accept<T>(&self, path: &Path, loaded: Loaded<T>) -> T {
         loaded.notes.iter().for_each(|note| self.note(format_args!("{}: {note}", path.display())));
         loaded.value
+    }
+
+    /// Says how a run ended, and what it ignored.
+    pub fn report(&self, report: &Report) {
+        self.clear();
+        (report.convergence.iterations > 0).then(|| self.note(report.convergence));
+        report.ignored.iter().for_each(|input| self.note(format_args!("this method ignores the {input}")));
     }
 
     /// Takes the bar off the screen until there is more progress.

@@ -2,8 +2,14 @@
 
 mod align;
 mod ask;
+mod compare;
 mod console;
+mod dynamic;
+mod embed;
+mod eval;
 mod inputs;
+mod plot;
+mod update;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -13,7 +19,7 @@ use console::Console;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
-/// Network alignment: which node here is which node there.
+/// Network alignment and embedding: which node here is which node there, and what vector describes it.
 #[derive(Parser)]
 #[command(name = "graphkin", version, propagate_version = true)]
 struct Arguments {
@@ -34,12 +40,28 @@ struct Arguments {
 enum Command {
     Align(align::Arguments),
     Ask(ask::Arguments),
+    Compare(compare::Arguments),
+    Embed(embed::Arguments),
+    EmbedDynamic(dynamic::Embed),
+    Update(update::Arguments),
+    Eval(eval::Arguments),
+    EvalDynamic(dynamic::Eval),
+    Split(eval::Split),
+    Plot(plot::Arguments),
 }
 
 fn run(arguments: Arguments, console: &Console) -> Result<()> {
     rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.map_or(0, usize::from)).build_global()?;
     match arguments.command {
+        Command::Embed(command) => command.run(arguments.seed, console),
+        Command::Eval(command) => command.run(arguments.seed, console),
+        Command::Split(command) => command.run(arguments.seed, console),
+        Command::Plot(command) => command.run(arguments.seed, console),
+        Command::EmbedDynamic(command) => command.run(arguments.seed, console),
+        Command::Update(command) => command.run(arguments.seed, console),
+        Command::EvalDynamic(command) => command.run(arguments.seed, console),
         Command::Align(command) => command.run(arguments.seed, console),
+        Command::Compare(command) => command.run(arguments.seed, console),
         Command::Ask(command) => command.run(arguments.seed, console),
     }
 }

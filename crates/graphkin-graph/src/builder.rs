@@ -65,9 +65,7 @@ impl GraphBuilder {
     ///
     /// If the weight is negative, NaN or infinite. Nothing is added then.
     pub fn add_weighted_edge(&mut self, from: impl NodeId, to: impl NodeId, weight: f64) -> Result<()> {
-        if !(0.0..f64::INFINITY).contains(&weight) {
-            return Err(Error::Weight { from: from.as_id().into(), to: to.as_id().into(), weight });
-        }
+        check_weight(&from, &to, weight)?;
         if weight == 0.0 {
             self.tally.zero_weights += 1;
             self.add_node(from);
@@ -108,4 +106,9 @@ impl GraphBuilder {
         let (ids, adjacency) = (Arc::new(ids), Arc::new(adjacency));
         Ok(Graph { ids, adjacency, direction, node_features: None, edge_features: None, tally })
     }
+}
+
+pub(crate) fn check_weight(from: &impl NodeId, to: &impl NodeId, weight: f64) -> Result<()> {
+    let refusal = || Error::Weight { from: from.as_id().into(), to: to.as_id().into(), weight };
+    (0.0..f64::INFINITY).contains(&weight).then_some(()).ok_or_else(refusal)
 }

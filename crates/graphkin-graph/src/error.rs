@@ -3,7 +3,7 @@
 /// A result whose error is this crate's [`Error`].
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// Why a graph could not be made.
+/// Why a graph or an embedding could not be made or used.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -56,6 +56,18 @@ pub enum Error {
         /// The matrix's height.
         rows: usize,
     },
+    /// A vector holds NaN or infinity.
+    #[error("the vector of {0:?} is not finite")]
+    Vector(String),
+    /// An id has no vector.
+    #[error("there is no vector for {0:?}")]
+    UnknownId(String),
+    /// Nothing that was to be measured has a vector.
+    #[error("none of the {0} has vectors; check the ids")]
+    NoVectors(&'static str),
+    /// Times cannot be cut as asked.
+    #[error("{0}")]
+    Time(String),
     /// A size or parameter is out of range.
     #[error(transparent)]
     Numeric(#[from] graphkin_linalg::Error),

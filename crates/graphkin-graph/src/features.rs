@@ -97,6 +97,31 @@ impl Features {
         }
     }
 
+    /// A copy of the values as a dense matrix.
+    pub fn to_dense(&self) -> RowMatrix<f32> {
+        match &self.values {
+            Values::Dense(matrix) => matrix.clone(),
+            Values::Sparse(matrix) => matrix.to_dense(),
+        }
+    }
+
+    /// Calls `visit(column, value)` for each value that is not zero, row after row.
+    pub fn for_each_value(&self, mut visit: impl FnMut(usize, f32)) {
+        let visit = |(column, value): (usize, f32)| {
+            if value != 0.0 {
+                visit(column, value)
+            }
+        };
+        match &self.values {
+            Values::Dense(matrix) => {
+                (0..matrix.rows()).flat_map(|row| matrix.row(row).iter().copied().enumerate()).for_each(visit)
+            }
+            Values::Sparse(matrix) => {
+                matrix.triplets().map(|(_, column, value)| (column as usize, value)).for_each(visit)
+            }
+        }
+    }
+
     /// Row `i` of the result is row `rows[i]` of these features, or zeros for `None`.
     pub(crate) fn select(&self, rows: &[Option<u32>]) -> Self {
         let values = match &self.values {

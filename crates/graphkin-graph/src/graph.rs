@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use graphkin_linalg::Csr;
+use graphkin_linalg::{Csr, scramble};
 
 use crate::{Features, GraphBuilder, Ids, NodeId, Result};
 
@@ -110,6 +110,19 @@ impl Graph {
         &self.adjacency
     }
 
+    /// The weights over their largest, as `f32`, with the entries of [`adjacency`](Self::adjacency).
+    pub fn scaled_weights(&self) -> Csr<f32> {
+        // Lighter edges would underflow in products.
+        const LIGHTEST: f64 = 1e-12;
+        let largest = self.adjacency.values().iter().copied().fold(0.0, f64::max);
+        self.adjacency.map(|_, _, weight| (weight / largest).max(LIGHTEST) as f32)
+    }
+
+    /// [`scaled_weights`](Self::scaled_weights) without direction: each pair takes its heavier edge.
+    pub fn symmetric_weights(&self) -> Csr<f32> {
+        if self.is_directed() { self.scaled_weights().symmetrized() } else { self.scaled_weights() }
+    }
+
     /// The features of each node, if there are any.
     pub fn node_features(&self) -> Option<&Features> {
         self.node_features.as_deref()
@@ -134,6 +147,49 @@ impl Graph {
     /// Every edge once, with its weight.
     pub fn edges(&self) -> impl Iterator<Item = (&str, &str, f64)> {
         self.numbered_edges().map(|(from, to, weight)| (self.ids.name(from), self.ids.name(to), weight))
+    }
+
+    /// This graph with all its nodes, and the edges between the node numbers that `keep` accepts. On an
+    /// undirected graph it is asked with the smaller number first.
+    pub fn retain_edges(&self, keep: impl Fn(u32, u32) -> bool + Sync) -> Self {
+        let kept = |from: u32, to: u32| {
+            if self.is_directed() { keep(from, to) } else { keep(from.min(to), from.max(to)) }
+        };
+        let adjacency = Csr::from_rows(self.node_count(), self.node_count(), |from, out| {
+            out.extend(self.adjacency.entries(from).filter(|edge| kept(from as u32, edge.0)));
+        });
+        let entries = || {
+            adjacency
+                .triplets()
+                .map(|(from, to, _)| self.adjacency.position(from as usize, to).map(|entry| entry as u32))
+        };
+        let edge_features =
+            self.edge_features().map(|features| Arc::new(features.select(&entries().collect::<Vec<_>>())));
+        Self { adjacency: Arc::new(adjacency), edge_features, ..self.clone() }
+    }
+
+    /// The edges whose ends are both among `ids`, as ones in both directions, numbered as `ids` are.
+    ///
+    /// # Errors
+    ///
+    /// If there are more ids than 32 bits can number.
+    pub fn edges_among(&self, ids: &Ids) -> Result<Csr<f32>> {
+        let (rows, edges): (Vec<_>, _) =
+            (self.ids.iter().map(|id| ids.index(id)).collect(), self.symmetric_weights());
+        let kept = edges
+            .triplets()
+            .filter_map(|(from, to, _)| Some((rows[from as usize]?, rows[to as usize]?, 1.0)));
+        Ok(Csr::from_triplets(ids.len(), ids.len(), kept)?)
+    }
+
+    /// A hash of the edges by id, without their weights. Saved files hold it, so it never changes.
+    pub fn fingerprint(&self) -> u64 {
+        let ids: Vec<u64> = self.ids.iter().map(|id| crc32fast::hash(id.as_bytes()).into()).collect();
+        let edges = self
+            .adjacency
+            .triplets()
+            .map(|(from, to, _)| scramble(ids[from as usize] << 32 | ids[to as usize]));
+        edges.fold(0, u64::wrapping_add)
     }
 
     pub(crate) fn numbered_edges(&self) -> impl Iterator<Item = (u32, u32, f64)> {

@@ -91,6 +91,20 @@ impl Ids {
         Self(names)
     }
 
+    /// All the ids in `parts`, and for each part the number of each of its ids among them.
+    ///
+    /// # Errors
+    ///
+    /// If there are more ids than 32 bits can number.
+    pub fn union<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Result<(Self, Vec<Vec<u32>>)> {
+        let mut interner = Interner::default();
+        let mut numbers: Vec<Vec<u32>> =
+            parts.into_iter().map(|part| part.iter().map(|id| interner.intern(id)).collect()).collect();
+        let (ids, places) = interner.finish()?;
+        numbers.iter_mut().flatten().for_each(|number| *number = places[*number as usize]);
+        Ok((ids, numbers))
+    }
+
     /// How many there are.
     pub fn len(&self) -> usize {
         self.0.ends.len()

@@ -55,7 +55,11 @@ impl Graph {
             graph.adjacency = Arc::new(Csr::from_triplets(ids.len(), ids.len(), moved)?);
             graph.ids = Arc::new(ids);
         }
-        graph.node_features = Some(Arc::new(features.select(&rows)));
+        graph.node_features = Some(Arc::new(if (0..).zip(&rows).all(|(row, &from)| from == Some(row)) {
+            features
+        } else {
+            features.select(&rows)
+        }));
         Ok(graph)
     }
 

@@ -14,18 +14,26 @@
 
 mod builder;
 mod convert;
+mod embedding;
 mod error;
 mod features;
+mod file;
 pub mod generate;
 mod graph;
 mod ids;
 mod join;
 mod random;
+mod report;
+mod time;
 
 pub use builder::GraphBuilder;
 pub use convert::petgraph_node;
+pub use embedding::{Embedding, cosine};
 pub use error::{Error, Result};
 pub use features::Features;
+pub use file::replace_file;
 pub use graph::{Direction, Graph, Tally};
 pub use ids::{Ids, Interner, NodeId};
-pub use random::{DEFAULT_SEED, Random, seeded};
+pub use random::{DEFAULT_SEED, Random, gaussian, seeded};
+pub use report::{Input, Report};
+pub use time::{Events, Slicing, Snapshots, Span, Timeline};

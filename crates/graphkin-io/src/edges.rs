@@ -5,7 +5,7 @@ use std::path::Path;
 use graphkin_graph::{Direction, Graph, GraphBuilder, Tally};
 
 use crate::table::{Lines, Row, Table, names};
-use crate::{Error, Loaded, Result};
+use crate::{Error, Loaded, Output, Result};
 
 /// How to read a graph, where the file does not say. A column is a name, or a number from 1.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -42,9 +42,26 @@ pub fn read_graph(path: impl AsRef<Path>, options: &EdgeOptions) -> Result<Loade
     Ok(Loaded::tallied(graph, Tally::default(), notes))
 }
 
+/// Writes a graph's edges as a table, with weights if they differ.
+///
+/// # Errors
+///
+/// If the system fails.
+pub fn write_edges(output: &Output, graph: &Graph) -> Result<()> {
+    let (edges, weighted): (Vec<_>, _) = (graph.edges().collect(), graph.is_weighted());
+    output.write_table(
+        &["source", "target", "weight"][..2 + usize::from(weighted)],
+        &edges,
+        |(from, to, weight), cells| {
+            let cells = cells.text(from).text(to);
+            if weighted { cells.display(weight) } else { cells }.end_row();
+        },
+    )
+}
+
 fn read_edge_list(lines: Lines, options: &EdgeOptions, notes: &mut Vec<String>) -> Result<GraphBuilder> {
     let mut table = Table::new(lines, options.header);
-    let columns = EdgeColumns::find(&mut table, options)?;
+    let columns = EdgeColumns::find(&mut table, options, false)?;
     let mut builder = GraphBuilder::new(options.direction.unwrap_or_default());
     table.for_each(columns.width, |row| {
         let (from, to, weight) = columns.read(row)?;
@@ -61,26 +78,36 @@ fn read_edge_list(lines: Lines, options: &EdgeOptions, notes: &mut Vec<String>) 
 pub(crate) struct EdgeColumns {
     ends: [usize; 2],
     weight: Option<usize>,
+    pub time: Option<usize>,
     pub width: usize,
 }
 
 impl EdgeColumns {
-    pub fn find(table: &mut Table, options: &EdgeOptions) -> Result<Self> {
+    /// If the edges are `timed`, the only column that is left over holds the times.
+    pub fn find(table: &mut Table, options: &EdgeOptions, timed: bool) -> Result<Self> {
         let weight = table.column(options.weight.as_deref(), names::WEIGHT)?;
         let time = table.column(options.time.as_deref(), names::TIME)?;
         let ends = table.ends([options.source.as_deref(), options.target.as_deref()], &[weight, time])?;
+        let spare: Vec<_> = (0..table.layout.width())
+            .filter(|&column| !ends.contains(&column) && weight != Some(column))
+            .collect();
+        let time = time.or(spare
+            .first()
+            .copied()
+            .filter(|_| timed && spare.len() == 1 && table.layout.header.is_none()));
         let (weight, width) = (weight.filter(|_| !options.unweighted), table.layout.width().max(2));
         let used = [Some(ends[0]), Some(ends[1]), weight, time];
-        let decided = table.layout.header.is_some() || options.unweighted || weight.is_some();
+        let decided = table.layout.header.is_some()
+            || (options.unweighted || weight.is_some()) && (time.is_some() || !timed);
         if let Some(column) = (0..width).find(|&column| !decided && !used.contains(&Some(column))) {
             let number = column + 1;
             return Err(table.error(format!(
                 "column {number} has no name, so it may be a weight or a time; add a header such as \
-                 \"source target weight\", set the option weight to {number}, or set the option unweighted"
+                 \"source target weight\", set the option weight or time to {number}, or set the option unweighted"
             )));
         }
-        table.note_unused(&used[..3]);
-        Ok(Self { ends, weight, width: if options.unweighted { usize::MAX } else { width } })
+        table.note_unused(&used[..3 + usize::from(timed)]);
+        Ok(Self { ends, weight, time, width: if options.unweighted { usize::MAX } else { width } })
     }
 
     #[inline]

@@ -30,7 +30,12 @@ impl Error {
     }
 
     pub(crate) fn system(path: &Path, error: std::io::Error) -> Self {
-        Self { kind: Some(error.kind()), ..Self::new(path, error) }
+        let cause = if error.kind() == std::io::ErrorKind::UnexpectedEof {
+            "the file is cut short".into()
+        } else {
+            error.to_string()
+        };
+        Self { kind: Some(error.kind()), ..Self::new(path, cause) }
     }
 }
 

@@ -7,9 +7,10 @@ use graphkin_graph::{Features, Graph, Interner};
 use graphkin_linalg::Csr;
 
 use crate::error::quoted;
-use crate::formats::matrix_market;
+use crate::source::Opened;
 use crate::table::number::looks_numeric;
-use crate::table::{Lines, Row, Table, names};
+use crate::table::{Row, Table, names};
+use crate::vectors::{is_word2vec, read_row_ids, read_word2vec};
 use crate::{Error, Loaded, Result, source};
 
 /// `graph` with the node features in a file: a table whose first column is the id, or a matrix whose
@@ -20,22 +21,27 @@ use crate::{Error, Loaded, Result, source};
 /// If the file cannot be read, a value is missing or not finite, an id is repeated, or the ids are
 /// not the graph's.
 pub fn add_node_features(graph: &Graph, path: impl AsRef<Path>) -> Result<Loaded<Graph>> {
-    let (path, lines) = (path.as_ref(), Lines::open(path.as_ref())?);
-    if matrix_market::is_matrix_market(lines.ahead()) {
-        let features = Features::try_from(matrix_market::read(lines)?.to_sparse(path)?);
-        return joined(
-            graph,
-            features.and_then(|features| graph.with_feature_matrix(features)),
-            path,
-            Vec::new(),
-        );
-    }
-    let (ids, features) = read_node_table(Table::new(lines, None), path)?;
-    joined(graph, graph.with_node_features(ids, features.value), path, features.notes)
+    let (path, mut notes) = (path.as_ref(), Vec::new());
+    let (ids, features) = match source::open_any(path)? {
+        Opened::Matrix(matrix) => (read_row_ids(path)?, matrix.into_features()),
+        Opened::Text(lines) if is_word2vec(lines.ahead()) => {
+            read_word2vec(lines).map(|(ids, vectors)| (Some(ids), Features::try_from(vectors)))?
+        }
+        Opened::Text(lines) => {
+            let (ids, features) = read_node_table(Table::new(lines, None), path)?;
+            notes = features.notes;
+            (Some(ids), Ok(features.value))
+        }
+    };
+    let after = features.and_then(|features| match ids {
+        Some(ids) => graph.with_node_features(ids, features),
+        None => graph.with_feature_matrix(features),
+    });
+    joined(graph, after, path, notes)
 }
 
 pub(crate) fn read_node_table(mut table: Table, path: &Path) -> Result<(Vec<String>, Loaded<Features>)> {
-    let key = table.column(None, &["id", "node", "nodeid"])?.unwrap_or(0);
+    let key = table.column(None, names::KEY)?.unwrap_or(0);
     // The last column of a LINQS file is the class, which must not leak into the features.
     let end = table.layout.width().saturating_sub(usize::from(source::extension(path) == "content"));
     let (mut ids, mut lines) = (Vec::new(), HashMap::new());

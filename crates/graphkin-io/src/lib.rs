@@ -16,19 +16,32 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod dynamic;
 mod edges;
 mod error;
 mod features;
 mod formats;
+mod labels;
 mod loaded;
 mod output;
 mod pairs;
+mod plot;
+mod sheet;
 mod source;
 mod table;
+mod time;
+mod vectors;
 
-pub use edges::{EdgeOptions, read_graph};
+pub use dynamic::{
+    read_events, read_snapshot_folder, read_timed_labels, write_step_folder, write_step_vectors,
+};
+pub use edges::{EdgeOptions, read_graph, write_edges};
 pub use error::{Error, Result};
 pub use features::{add_edge_features, add_edge_types, add_node_features};
+pub use labels::read_labels;
 pub use loaded::Loaded;
 pub use output::{Cells, Output};
 pub use pairs::{Pairs, read_pairs, read_prior};
+pub use plot::{Panel, Series, line_chart, scatter_plot};
+pub use sheet::{SheetAnswer, SheetQuestion, read_sheet, write_sheet};
+pub use vectors::{read_embedding, write_embedding};

@@ -29,7 +29,10 @@ impl Output {
     pub fn new(path: impl AsRef<Path>, inputs: &[&Path]) -> Result<Self> {
         let output = Self { path: path.as_ref().into() };
         let Some(file) = output.replaced_file() else { return Ok(output) };
-        if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == file)) {
+        if inputs
+            .iter()
+            .any(|input| *input == output.path || input.canonicalize().is_ok_and(|input| input == file))
+        {
             return Err(Error::new(&output.path, "this is also an input, and would be overwritten"));
         } else if file.is_dir() {
             return Err(Error::new(&output.path, "this is a folder; name a file"));
@@ -65,7 +68,7 @@ impl Output {
             sink.flush()
         };
         let written = match self.replaced_file() {
-            Some(file) => replace(&file, send),
+            Some(file) => graphkin_graph::replace_file(&file, send),
             None if self.path == Path::new("-") => send(&mut io::stdout().lock()),
             None => File::create(&self.path).and_then(|mut device| send(&mut device)),
         };
@@ -79,14 +82,14 @@ impl Output {
     /// If the system fails.
     pub fn write_table<T: Sync>(
         &self,
-        header: &[&str],
+        header: &[impl AsRef<str>],
         items: &[T],
         fill: impl Fn(&T, &mut Cells) + Sync,
     ) -> Result<()> {
         let delimiter = if source::extension(&self.path) == "csv" { b',' } else { b'\t' };
         self.write(|sink| {
             let mut names = Cells::new(delimiter);
-            header.iter().fold(&mut names, |names, name| names.text(name)).end_row();
+            header.iter().fold(&mut names, |names, name| names.text(name.as_ref())).end_row();
             sink.write_all(&names.bytes)?;
             write_rows(sink, delimiter, items, fill)
         })
@@ -104,19 +107,6 @@ impl Output {
 
 fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-fn replace(file: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    // Creating it ourselves gives a new file the usual permissions, not a temporary file's.
-    let mut draft = tempfile::Builder::new()
-        .prefix(".graphkin-")
-        .make_in(folder_of(file), |path| File::create_new(path))?;
-    if let Ok(earlier) = fs::metadata(file) {
-        draft.as_file().set_permissions(earlier.permissions())?;
-    }
-    fill(draft.as_file_mut())?;
-    draft.as_file().sync_all()?;
-    draft.persist(file).map(drop).map_err(|failure| failure.error)
 }
 
 pub(crate) fn write_rows<T: Sync>(
@@ -162,9 +152,13 @@ impl Cells {
             || text.starts_with(' ')
             || text.ends_with(' ')
         {
-            return self.verbatim(&format!("\"{}\"", text.replace('"', "\"\"")));
+            return self.quoted(text);
         }
         self.verbatim(text)
+    }
+
+    pub(crate) fn quoted(&mut self, text: &str) -> &mut Self {
+        self.verbatim(&format!("\"{}\"", text.replace('"', "\"\"")))
     }
 
     /// Adds a number, in the fewest digits that read back the same.

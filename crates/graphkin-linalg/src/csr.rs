@@ -205,6 +205,22 @@ impl<T: Real> Csr<T> {
         &mut self.values
     }
 
+    /// Calls `update(row, columns, values)` on every row, in parallel, and returns what it does.
+    pub fn update_rows<R: Send>(&mut self, update: impl Fn(usize, &[u32], &mut [T]) -> R + Sync) -> Vec<R> {
+        let (Self { starts, indices, values, .. }, mut rows) = (self, Vec::new());
+        let mut rest = &mut values[..];
+        rows.extend(
+            starts.windows(2).filter_map(|ends| {
+                Some((&indices[ends[0]..ends[1]], rest.split_off_mut(..ends[1] - ends[0])?))
+            }),
+        );
+        rows.into_par_iter()
+            .with_min_len(256)
+            .enumerate()
+            .map(|(row, (columns, values))| update(row, columns, values))
+            .collect()
+    }
+
     /// Where an entry lies among all entries, if it is stored.
     #[inline]
     pub fn position(&self, row: usize, column: u32) -> Option<usize> {

@@ -25,10 +25,17 @@ pub fn quick_exp(x: f32) -> f32 {
     f32::from_bits(series.to_bits().wrapping_add(shifted.to_bits() << 23))
 }
 
+/// `tanh x`, to about `1e-5`.
+#[inline(always)]
+pub fn quick_tanh(x: f32) -> f32 {
+    1.0 - 2.0 / (1.0 + quick_exp(2.0 * x))
+}
+
 #[test]
-fn both_agree_with_the_standard_library() {
+fn all_agree_with_the_standard_library() {
     for x in (-800..=800).map(|step| step as f32 * 0.0937) {
         approx::assert_relative_eq!(quick_exp(x), x.exp(), max_relative = 1e-5);
         approx::assert_relative_eq!(quick_ln(x.exp()), x, max_relative = 1e-6, epsilon = 2e-6);
+        approx::assert_abs_diff_eq!(quick_tanh(x), x.tanh(), epsilon = 1e-5);
     }
 }

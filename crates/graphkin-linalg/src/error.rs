@@ -90,3 +90,8 @@ pub fn check_parameter<T: PartialOrd + Display>(
 pub fn check_size(what: &'static str, found: usize, expected: usize) -> Result<()> {
     if found == expected { Ok(()) } else { Err(Error::Shape { what, found, expected }) }
 }
+
+/// The error for a parameter whose `value` is none of the `known` names.
+pub fn unknown_name(name: &'static str, value: &str, known: &[&str]) -> Error {
+    Error::Parameter { name, value: format!("{value:?}"), allowed: format!("one of {}", known.join(", ")) }
+}

@@ -20,10 +20,12 @@
 //! # Ok::<(), graphkin_linalg::Error>(())
 //! ```
 
+mod adam;
 mod assignment;
 mod buffer;
 mod csr;
 mod dense;
+mod distance;
 mod elementary;
 mod error;
 mod gemm;
@@ -34,19 +36,23 @@ mod operator;
 mod ordering;
 mod product;
 mod real;
+mod scaling;
 mod simd;
 mod sinkhorn;
 mod solve;
+mod svd;
 mod top_k;
 mod walk;
 mod wide;
 
+pub use adam::Adam;
 pub use assignment::best_matching;
 pub use buffer::{Buffer, ensure_fits};
 pub use csr::{Csr, RowWriter};
 pub use dense::{RowMatrix, unvec, vec};
-pub use elementary::{quick_exp, quick_ln};
-pub use error::{Error, Result, check_parameter, check_size};
+pub use distance::l1_distances;
+pub use elementary::{quick_exp, quick_ln, quick_tanh};
+pub use error::{Error, Result, check_parameter, check_size, unknown_name};
 pub use kronecker::{Blocks, Kronecker, RowSums, SparseStep};
 pub use nearest::{nearest_rows, scramble};
 pub use observer::{Observer, Progress, Silent, report_progress};
@@ -58,6 +64,7 @@ pub use sinkhorn::sinkhorn;
 pub use solve::{
     Convergence, Eigenpair, FixedPoint, Solver, Stop, StopReason, conjugate_gradients, dominant_eigenpair,
 };
+pub use svd::{Svd, symmetric_eigen};
 pub use top_k::{TopK, top_k_rows};
 pub use walk::RandomWalk;
 pub use wide::Wide;

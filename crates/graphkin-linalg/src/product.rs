@@ -27,6 +27,21 @@ impl<T: Real> Csr<T> {
     ///
     /// If the shapes do not agree.
     pub fn multiply_into(&self, dense: &[T], width: usize, product: &mut [T]) -> Result<()> {
+        self.multiply_then(dense, width, product, |_, _| {})
+    }
+
+    /// Like [`multiply_into`](Self::multiply_into), calling `finish(row, values)` on each row while it is in cache.
+    ///
+    /// # Errors
+    ///
+    /// If the shapes do not agree.
+    pub fn multiply_then(
+        &self,
+        dense: &[T],
+        width: usize,
+        product: &mut [T],
+        finish: impl Fn(usize, &mut [T]) + Sync,
+    ) -> Result<()> {
         check_size("the input's length", dense.len(), self.columns() * width)?;
         check_size("the output's length", product.len(), self.rows() * width)?;
         if width == 0 {
@@ -42,11 +57,36 @@ impl<T: Real> Csr<T> {
                         let done = self.multiply_strips::<16>(row, dense, done, out);
                         let done = self.multiply_strips::<4>(row, dense, done, out);
                         self.multiply_strips::<1>(row, dense, done, out);
+                        finish(row, out);
                     }
                 },
             );
         });
         Ok(())
+    }
+
+    /// `Σ_t (decay · self)ᵗ start` for `t` from 0 to `steps`, by Horner's rule.
+    ///
+    /// # Errors
+    ///
+    /// Unless this matrix is square and as high as `start`.
+    pub fn power_series(&self, start: &RowMatrix<T>, decay: T, steps: usize) -> Result<RowMatrix<T>> {
+        let [mut sum, mut next] = [(); 2].map(|()| RowMatrix::zeros(start.rows(), start.columns()));
+        for step in 0..steps {
+            self.multiply_then(
+                if step == 0 { start } else { &sum }.values(),
+                start.columns(),
+                next.values_mut(),
+                #[inline(always)]
+                |row, out| {
+                    for (out, &first) in out.iter_mut().zip(start.row(row)) {
+                        *out = decay * *out + first;
+                    }
+                },
+            )?;
+            std::mem::swap(&mut sum, &mut next);
+        }
+        Ok(if steps == 0 { start.clone() } else { sum })
     }
 
     /// Fills one row of the product from column `start`, in strips that stay in registers.

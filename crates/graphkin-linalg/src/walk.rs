@@ -15,6 +15,7 @@ use crate::{
 #[derive(Debug, Clone)]
 pub struct RandomWalk<T> {
     step: Csr<T>,
+    backward: Csr<T>,
     restart: f64,
     solver: Solver,
 }
@@ -37,7 +38,7 @@ impl<T: Real> RandomWalk<T> {
         let solver = if incoming == *adjacency { Solver::Chebyshev } else { Solver::Power };
         let step =
             incoming.map(|_, from, weight| if weight.is_zero() { weight } else { weight / degrees[from] });
-        Ok(Self { step, restart, solver })
+        Ok(Self { backward: step.transpose(), step, restart, solver })
     }
 
     /// Walks from each column of `starts`.
@@ -62,6 +63,29 @@ impl<T: Real> RandomWalk<T> {
         let system = FixedPoint::new(&operator, 1.0 - self.restart).solver(self.solver).stop(stop);
         let convergence = system.solve(&restarts.values(), visits.values_mut(), observer)?;
         Ok((visits, convergence))
+    }
+
+    /// Like [`spread`](Self::spread), counting only the first `steps` steps: `c Σ_t ((1 - c) Tᵀ)ᵗ E`.
+    /// Unlike a solve to a tolerance, this is exactly linear.
+    ///
+    /// # Errors
+    ///
+    /// If `starts` does not have a row for each node.
+    pub fn truncated(&self, starts: &RowMatrix<T>, steps: usize) -> Result<RowMatrix<T>> {
+        let mut visits = self.step.power_series(starts, T::of(1.0 - self.restart), steps)?;
+        visits.map_values(|value| T::of(self.restart) * value);
+        Ok(visits)
+    }
+
+    /// The transpose of the map [`truncated`](Self::truncated), which carries gradients back through it.
+    ///
+    /// # Errors
+    ///
+    /// If `slopes` does not have a row for each node.
+    pub fn truncated_transpose(&self, slopes: &RowMatrix<T>, steps: usize) -> Result<RowMatrix<T>> {
+        let mut slopes = self.backward.power_series(slopes, T::of(1.0 - self.restart), steps)?;
+        slopes.map_values(|value| T::of(self.restart) * value);
+        Ok(slopes)
     }
 }
 

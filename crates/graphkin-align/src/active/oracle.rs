@@ -1,29 +1,9 @@
-//! Questions, answers, and whoever gives them.
+//! Whoever answers the questions.
 
 use graphkin_graph::NodeId;
 
+use super::{Answer, Question};
 use crate::{Problem, Result};
-
-/// "Which target node is this source node?"
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct Question {
-    /// The source node's id.
-    pub source: String,
-}
-
-/// A reply to a [`Question`].
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Answer {
-    /// It is this target node, whether or not that was a candidate.
-    Partner(String),
-    /// It is none of these target nodes.
-    NoneOf(Vec<String>),
-    /// It is not in the target graph.
-    NoPartner,
-    /// The person cannot tell.
-    NotSure,
-}
 
 /// Whoever answers: a person, a database, or a file of true pairs. Closures are oracles.
 pub trait Oracle {

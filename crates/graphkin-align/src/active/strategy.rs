@@ -1,13 +1,13 @@
 //! The trait for choosing questions, and all that a strategy may see.
 
-use std::sync::OnceLock;
+use std::collections::HashSet;
 
 use graphkin_graph::{Random, seeded};
 use graphkin_linalg::Observer;
 use rand::seq::SliceRandom;
 
-use crate::confidence::Matching;
-use crate::{Aligner, Ranking, Result};
+use super::{Answer, Record};
+use crate::{Aligner, Alignment, Error, Ranking, Result};
 
 /// A way to choose the source nodes to ask about.
 ///
@@ -30,15 +30,38 @@ pub struct View<'a> {
     pub askable: Vec<u32>,
     /// Where long work reports.
     pub observer: &'a dyn Observer,
-    pub(super) aligner: &'a dyn Aligner,
-    pub(super) matching: &'a OnceLock<Matching>,
-    pub(super) seed: u64,
+    /// The sources that a person was not sure about.
+    pub undecided: Vec<u32>,
+    alignment: &'a Alignment,
+    aligner: &'a dyn Aligner,
+    seed: u64,
 }
 
 impl<'a> View<'a> {
-    pub(super) fn shuffled(mut self, stream: u64) -> Self {
-        self.askable.shuffle(&mut seeded(self.seed, stream));
-        self
+    pub(super) fn new(
+        alignment: &'a Alignment,
+        aligner: &'a dyn Aligner,
+        mut askable: Vec<u32>,
+        records: &[Record],
+        seed: u64,
+        observer: &'a dyn Observer,
+    ) -> Self {
+        askable.shuffle(&mut seeded(seed, records.len() as u64));
+        let undecided = records.iter().filter(|record| record.answer == Answer::NotSure);
+        let undecided =
+            undecided.filter_map(|record| alignment.problem().source().ids().index(&record.source)).collect();
+        Self { ranking: alignment.ranking(), askable, observer, undecided, alignment, aligner, seed }
+    }
+
+    /// What a strategy chose, unless it was not its to choose.
+    pub(super) fn checked(&self, chosen: Vec<u32>) -> Result<Vec<u32>> {
+        let mut unused: HashSet<u32> = self.askable.iter().copied().collect();
+        match chosen.iter().find(|source| !unused.remove(source)) {
+            Some(source) => Err(Error::Other(
+                format!("the strategy chose node number {source} twice, or when it was not askable").into(),
+            )),
+            None => Ok(chosen),
+        }
     }
 
     /// A generator that depends only on the labelling's seed.
@@ -53,15 +76,13 @@ impl<'a> View<'a> {
     ///
     /// If the aligner fails, or the observer cancels.
     pub fn confidence(&self) -> Result<Vec<f32>> {
-        Ok(self.calibrated()?.verdicts.iter().map(|verdict| verdict.confidence).collect())
-    }
-
-    pub(super) fn calibrated(&self) -> Result<&'a Matching> {
-        if let Some(matching) = self.matching.get() {
-            return Ok(matching);
-        }
-        let matching = Matching::new(self.aligner, self.ranking, self.observer)?;
-        Ok(self.matching.get_or_init(|| matching))
+        Ok(self
+            .alignment
+            .calibrate(self.aligner, self.observer)?
+            .verdicts
+            .iter()
+            .map(|verdict| verdict.confidence)
+            .collect())
     }
 
     /// The askable nodes from the highest `priority` down, which has a value for each in turn.

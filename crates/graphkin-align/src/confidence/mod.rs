@@ -17,7 +17,7 @@ use rayon::prelude::*;
 pub use trial::Trial;
 
 use crate::regression::{Choice, Shrinkage, fit, logit_of};
-use crate::{Aligner, Problem, Ranking, Result};
+use crate::{Aligner, Alignment, Problem, Ranking, Result};
 
 /// The candidates of each source that the matching chooses among.
 pub(crate) const SHORTLIST: usize = 16;
@@ -41,6 +41,17 @@ pub(crate) struct Verdict {
     pub partnerless: f32,
 }
 
+impl Verdict {
+    pub fn likely_partner(&self) -> Option<u32> {
+        self.partner.filter(|_| self.confidence >= Alignment::MIN_CONFIDENCE)
+    }
+
+    /// The chance that it has a partner, and that this is not the one.
+    pub fn room_to_gain(&self) -> f32 {
+        (1.0 - self.confidence - self.partnerless).max(0.0)
+    }
+}
+
 #[derive(Debug, Clone)]
 pub(crate) struct Matching {
     pub verdicts: Vec<Verdict>,
@@ -55,16 +66,12 @@ impl Matching {
     ) -> Result<Self> {
         let (problem, probabilities) = (ranking.problem(), ranking.scores().are_probabilities());
         let shortlist = ranking.shortlist(SHORTLIST, observer)?;
-        let fresh;
-        let trials = match ranking.scores().trials() {
-            Some(trials) => trials,
-            None => {
-                fresh = Trial::run_all(aligner, problem, observer)?;
-                &fresh
-            }
-        };
+        let trials = ranking
+            .scores()
+            .trials(observer)?
+            .map_or_else(|| Trial::run_all(aligner, problem, observer), Ok)?;
         let (calibration, proposals) =
-            rayon::join(|| Calibration::fit(trials, probabilities), || propose(&shortlist, probabilities));
+            rayon::join(|| Calibration::fit(&trials, probabilities), || propose(&shortlist, probabilities));
         let judge = |(source, proposal): (u32, &Option<Proposal>)| match problem.anchor_of(source) {
             partner @ Some(_) => Verdict { partner, confidence: 1.0, partnerless: 0.0 },
             None if problem.is_open(source) => calibration.judge(proposal),

@@ -1,5 +1,7 @@
 //! Runs that are not told some of the anchors.
 
+use std::sync::Arc;
+
 use graphkin_graph::seeded;
 use graphkin_linalg::{Csr, Observer};
 use rand::seq::SliceRandom;
@@ -16,7 +18,7 @@ const ENOUGH_HIDDEN: usize = 500;
 #[derive(Debug, Clone)]
 pub struct Trial {
     pub(super) hidden: Vec<(u32, u32)>,
-    pub(super) shortlist: Csr<f32>,
+    pub(super) shortlist: Arc<Csr<f32>>,
     pub(super) open: Vec<u32>,
     pub(super) free_targets: usize,
 }
@@ -28,7 +30,7 @@ impl Trial {
     /// `told` lacks the anchors `hidden`, and `shortlist` has the best candidates of its open sources.
     pub(crate) fn new(told: &Problem, hidden: Vec<(u32, u32)>, shortlist: Csr<f32>) -> Self {
         let free_targets = told.shape().1 - told.anchor_pairs().count();
-        Self { hidden, shortlist, open: told.open_sources(), free_targets }
+        Self { hidden, shortlist: Arc::new(shortlist), open: told.open_sources(), free_targets }
     }
 
     /// Up to `count` disjoint random sets of anchors to hold out. One anchor gives none.

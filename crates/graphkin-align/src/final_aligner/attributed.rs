@@ -20,8 +20,7 @@ impl AttributedScores {
         let preference = Preference::new(problem, method.alpha);
         let start = InBlocks::new(&preference, &system);
         let mut solution = Buffer::from_pieces(&start);
-        let report =
-            Report::new(system.solve(&start, &mut solution, observer)?, problem, &[Input::Direction]);
+        let report = problem.report(system.solve(&start, &mut solution, observer)?, &[Input::Direction]);
         Ok(Self { system, solution, preference, report })
     }
 }

@@ -5,7 +5,6 @@ use graphkin_linalg::{Buffer, Convergence, Csr, LANES, LinearOperator, Observer,
 
 use super::Final;
 use super::preference::Preference;
-use crate::inputs::{normalized, scaled_weights, undirected};
 use crate::{Input, Problem, Report, Result, Scores};
 
 /// The two sides of the series: `α A1` and `A2`.
@@ -17,8 +16,8 @@ pub(crate) struct Walks {
 
 impl Walks {
     pub fn new(method: Final, problem: &Problem) -> Self {
-        let [source, target] = [problem.source(), problem.target()]
-            .map(|graph| normalized(&undirected(graph, scaled_weights(graph))));
+        let [source, target] =
+            [problem.source(), problem.target()].map(|graph| graph.symmetric_weights().normalized());
         Self { source: source.map(|_, _, weight| method.alpha as f32 * weight), target, method }
     }
 
@@ -80,7 +79,7 @@ impl PlainScores {
         } else {
             StopReason::IterationCap
         };
-        let report = Report::new(Convergence { iterations, residual, stop }, problem, &[Input::Direction]);
+        let report = problem.report(Convergence { iterations, residual, stop }, &[Input::Direction]);
         let mass = powers_on_ones(&walks.source, iterations)?;
         Ok(Self { walks, preference: Preference::new(problem, method.alpha), mass, report })
     }

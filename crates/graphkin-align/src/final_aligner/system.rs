@@ -9,7 +9,7 @@ use petgraph::unionfind::UnionFind;
 
 use super::Final;
 use super::pair_weights::PairWeights;
-use crate::inputs::{edge_features, node_features, scaled_weights, split_signs, undirected, unit_rows};
+use crate::inputs::{edge_features, node_features, split_signs};
 use crate::{Error, Problem, Result};
 
 /// Nodes are reordered so that `Q` is block diagonal. Outside the blocks `W` is zero, and nothing is stored.
@@ -30,7 +30,7 @@ impl System {
     pub fn new(method: Final, problem: &Problem, what: &'static str, arrays: usize) -> Result<Self> {
         let graphs = [problem.source(), problem.target()];
         let features = match node_features(problem)? {
-            Some(features) => split_signs(features).each_ref().map(unit_rows),
+            Some(features) => split_signs(features).each_ref().map(Csr::unit_rows),
             None => graphs.map(|graph| Csr::from_rows(graph.node_count(), 1, |_, out| out.push((0, 1.0)))),
         };
         let (blocks, nodes) = group_by_features(&features, graphs);
@@ -42,7 +42,8 @@ impl System {
         check_memory(arrays)?;
 
         let places = nodes.each_ref().map(|nodes| inverse_permutation(nodes));
-        let kinds = edge_features(problem)?.map(|features| split_signs(features).each_ref().map(unit_rows));
+        let kinds =
+            edge_features(problem)?.map(|features| split_signs(features).each_ref().map(Csr::unit_rows));
         let layers = [0, 1].map(|side| {
             let layers = layers(graphs[side], kinds.as_ref().map(|kinds| &kinds[side]));
             layers.iter().map(|layer| layer.rearranged(&nodes[side], &places[side])).collect::<Vec<_>>()
@@ -113,9 +114,9 @@ fn group_by_features(features: &[Csr<f32>; 2], graphs: [&Graph; 2]) -> (Blocks, 
 
 /// `B_l = E_l ∘ A` for each edge feature `l`, or `A` alone.
 fn layers(graph: &Graph, kinds: Option<&Csr<f32>>) -> Vec<Csr<f32>> {
-    let weights = scaled_weights(graph);
+    let weights = graph.scaled_weights();
     let Some(kinds) = kinds.filter(|kinds| kinds.columns() > 0) else {
-        return vec![undirected(graph, weights)];
+        return vec![graph.symmetric_weights()];
     };
     let layer = |kind: u32| {
         Csr::from_rows(weights.rows(), weights.rows(), |node, out| {
@@ -127,7 +128,7 @@ fn layers(graph: &Graph, kinds: Option<&Csr<f32>>) -> Vec<Csr<f32>> {
             );
         })
     };
-    (0..kinds.columns() as u32).map(|kind| undirected(graph, layer(kind))).collect()
+    (0..kinds.columns() as u32).map(|kind| layer(kind).symmetrized()).collect()
 }
 
 /// The matrices `B_l F`, side by side.

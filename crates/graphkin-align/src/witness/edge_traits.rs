@@ -3,7 +3,7 @@
 use graphkin_linalg::Csr;
 
 use super::side::{Side, ranks};
-use crate::inputs::{edge_features, unit_rows};
+use crate::inputs::edge_features;
 use crate::{Input, Problem, Result};
 
 /// For each graph, something about each entry of its [`Side::edges`].
@@ -35,9 +35,10 @@ impl EdgeTraits {
         let features = edge_features(problem)?.map(|features| {
             [0, 1].map(|side| {
                 let entries: Vec<_> = entries(side).collect();
-                unit_rows(&Csr::from_rows(entries.len(), features[side].columns(), |entry, out| {
+                Csr::from_rows(entries.len(), features[side].columns(), |entry, out| {
                     out.extend(entries[entry].iter().flatten().flat_map(|&own| features[side].entries(own)));
-                }))
+                })
+                .unit_rows()
             })
         });
         let unused = [(!directed).then_some(Input::Direction), (!weighted).then_some(Input::Weights)];

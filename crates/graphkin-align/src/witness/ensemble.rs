@@ -14,8 +14,7 @@ use crate::{Input, Problem, Result, Trial};
 
 /// Runs are added until they hold out this many anchors.
 const ENOUGH_HIDDEN: usize = 600;
-/// The runs that go on once all anchors are revealed.
-const MOST_RUNS: usize = 4;
+
 /// The fewest rounds while anchors are held out, and after news.
 const LEAST_ROUNDS: [usize; 2] = [8, 4];
 /// The first rounds, in which beliefs change the most.
@@ -56,8 +55,11 @@ impl Ensemble {
 
     /// Plays rounds until the pairs expected to be right stop growing.
     pub fn grow(&mut self, observer: &dyn Observer) -> Result<Convergence> {
-        let (stage, least) =
-            if self.rounds == 0 { ("learning", LEAST_ROUNDS[0]) } else { ("aligning", LEAST_ROUNDS[1]) };
+        let (stage, least) = if self.rounds == 0 {
+            ("learning", LEAST_ROUNDS[0].max(self.runs.len()))
+        } else {
+            ("aligning", LEAST_ROUNDS[1])
+        };
         let (stop, mut sureness) = (self.method.stop, [0.0; 2]);
         for round in 0.. {
             report_progress(observer, stage, round, least.max(round + 1))?;
@@ -116,7 +118,7 @@ impl Ensemble {
     /// Tells every run all that `problem` knows.
     pub fn tell(&mut self, problem: &Problem) {
         let known = Known::new(problem, &self.setting.sides);
-        self.runs.truncate(MOST_RUNS);
+
         self.runs.iter_mut().for_each(|run| run.tell(known.clone()));
         self.folds.iter_mut().for_each(Vec::clear);
     }

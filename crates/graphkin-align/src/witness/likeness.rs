@@ -3,7 +3,6 @@
 use graphkin_linalg::{Csr, RowMatrix, dot, nearest_rows, scramble};
 
 use crate::Result;
-use crate::inputs::unit_rows;
 
 /// Wider features are hashed down to this many columns to find lookalikes.
 const SKETCH: usize = 128;
@@ -42,7 +41,7 @@ impl Likeness {
         let length =
             |side: &Csr<f32>, row| 0.5 * (dot(side.row_values(row), side.row_values(row)) + 1e-4).ln();
         let lengths = scaled.each_ref().map(|side| (0..side.rows()).map(|row| length(side, row)).collect());
-        Self { directions: scaled.each_ref().map(unit_rows), lengths }
+        Self { directions: scaled.each_ref().map(Csr::unit_rows), lengths }
     }
 
     /// About the `k` targets whose features are nearest to each source's.

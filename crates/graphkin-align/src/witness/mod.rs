@@ -27,7 +27,7 @@ pub(crate) fn k(n: &str, d: f32) -> f32 {
 const PRECARIOUS: Range<f64> = 0.1..0.5;
 /// Graphs with at most this many sources can afford to be learned again, with `FINE_FOLDS` runs.
 const SMALL: usize = 3000;
-const FINE_FOLDS: usize = 16;
+const FINE_FOLDS: usize = 12;
 
 /// The default aligner: sparse, linear in the edges, and with nothing to tune.
 ///
@@ -46,7 +46,7 @@ const FINE_FOLDS: usize = 16;
 /// Up to four runs each hold out other anchors. When their beliefs stop growing, the held-out anchors
 /// give the calibration; then the runs are told them, go on to the end, and are averaged. Scores are
 /// chances: each row and column sums to at most 1. If under half of the held-out anchors were found, a small
-/// problem is solved again with sixteen runs that each hold out fewer.
+/// problem is solved again with twelve runs that each hold out fewer.
 ///
 /// Weights and direction count if both graphs have them, and only the weights' order matters.
 ///
@@ -96,7 +96,7 @@ impl Witness {
         ensemble.tell(problem);
         let mut convergence = ensemble.grow(observer)?;
         convergence.iterations += learning.iterations;
-        let report = Report::new(convergence, problem, ensemble.unused());
+        let report = problem.report(convergence, ensemble.unused());
         let taught_by = problem.anchor_pairs().count();
 
         Ok(Beliefs { chances: ensemble.chances(), ensemble, trials, taught_by, report })
@@ -147,13 +147,13 @@ impl Scores for Beliefs {
         true
     }
 
-    fn trials(&self) -> Option<&[Trial]> {
-        Some(&self.trials)
+    fn trials(&self, _: &dyn Observer) -> Result<Option<Vec<Trial>>> {
+        Ok(Some(self.trials.clone()))
     }
 
     fn update(&mut self, problem: &Problem, observer: &dyn Observer) -> Result<bool> {
         // Weights learned from a few anchors are worth learning again once there are many more.
-        if problem.anchor_pairs().count() as f32 > k("REL", 2.0) * self.taught_by as f32 + 8.0 {
+        if problem.anchor_pairs().count() > 3 * self.taught_by / 2 + k("RL", 8.0) as usize {
             return Ok(false);
         }
         self.ensemble.tell(problem);

@@ -4,8 +4,6 @@ use graphkin_graph::Graph;
 use graphkin_linalg::{Csr, RowMatrix, inverse_permutation, locality_order};
 use rayon::prelude::*;
 
-use crate::inputs::{scaled_weights, undirected};
-
 /// The numbers that sum up a node's neighbours' degrees, after its own.
 const QUANTILES: usize = 6;
 pub(super) const TIES: usize = 32;
@@ -37,7 +35,7 @@ pub(super) struct Profile {
 
 impl Side {
     pub fn new(graph: &Graph) -> Self {
-        let edges = undirected(graph, scaled_weights(graph));
+        let edges = graph.symmetric_weights();
         let nodes = locality_order(&edges);
         let places = inverse_permutation(&nodes);
         let edges = edges.rearranged(&nodes, &places);

@@ -54,7 +54,10 @@ pub(crate) fn read(mut lines: Lines) -> Result<Matrix> {
         };
         let Some(matrix) = &mut matrix else {
             let (rows, columns) = (whole("the number of rows")?, whole("the number of columns")?);
-            matrix = Some(Matrix::claimed(rows, columns).map_err(fail)?);
+            let matrix = matrix.insert(Matrix::claimed(rows, columns).map_err(fail)?);
+            if dense {
+                matrix.expect_all_values().map_err(fail)?;
+            }
             promised = match mirror {
                 Some(_) if rows != columns => return Err(fail("a symmetric matrix must be square".into())),
                 _ if !dense => whole("the number of entries")?,

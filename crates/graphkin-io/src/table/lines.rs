@@ -36,8 +36,24 @@ pub(super) fn first_line(text: &str) -> (&str, usize) {
 
 impl Lines {
     pub fn open(path: &Path) -> Result<Self> {
-        let decoded =
-            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source::open(path)?);
+        Self::of(path, source::open(path)?)
+    }
+
+    pub fn of(path: &Path, bytes: Box<dyn Read>) -> Result<Self> {
+        Self::decode(path, bytes, DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true))
+    }
+
+    /// Like [`open`](Self::open), with U+FFFD in place of whatever is not UTF-8.
+    pub fn open_lossy(path: &Path) -> Result<Self> {
+        Self::decode(
+            path,
+            source::open(path)?,
+            DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true),
+        )
+    }
+
+    fn decode(path: &Path, bytes: Box<dyn Read>, decoder: &DecodeReaderBytesBuilder) -> Result<Self> {
+        let decoded = decoder.build(bytes);
         let (block, unfinished) = (String::new(), Vec::new());
         let mut lines = Self {
             path: path.into(),

@@ -46,6 +46,8 @@ pub(crate) const TARGET: Role = &[
 ];
 pub(crate) const NODE: Role =
     &["node", "id", "name", "vertex", "user", "key", "paper", "gene", "protein", "person", "author"];
+/// The names that surely mark the ids of a table of nodes, wherever they stand.
+pub(crate) const KEY: Role = &["id", "node", "nodeid"];
 pub(crate) const WEIGHT: Role = &["weight", "weights", "w", "strength", "edgeweight"];
 pub(crate) const TIME: Role =
     &["time", "timestamp", "date", "datetime", "year", "day", "ts", "t", "when", "createdat"];
@@ -64,6 +66,8 @@ const OTHER: Role = &[
     "interactor",
     "account",
     "answer",
+    "ticket",
+    "choice",
 ];
 
 /// A name without its case, spaces and punctuation.

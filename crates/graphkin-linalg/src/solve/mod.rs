@@ -68,6 +68,8 @@ pub enum StopReason {
     Converged,
     /// The steps ran out first.
     IterationCap,
+    /// The method takes a set number of steps, and measures no residual.
+    Scheduled,
 }
 
 /// How an iteration ended.
@@ -94,6 +96,7 @@ impl Convergence {
 impl fmt::Display for Convergence {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ending = match self.stop {
+            StopReason::Scheduled => return write!(formatter, "trained for {} epochs", self.iterations),
             StopReason::Converged => "converged after",
             StopReason::IterationCap => "stopped at the cap of",
         };

@@ -1,0 +1,65 @@
+//! The default strategy: influence times doubt.
+
+use graphkin_linalg::Csr;
+
+use super::batch::greedy_batch;
+use super::{Strategy, View};
+use crate::Result;
+
+const FEW_ANCHORS: usize = 150;
+
+/// Asks where an answer moves the result most: ATTENT's idea, for any aligner.
+///
+/// A node's doubt `u` is the chance that its best candidate is wrong. Its answer removes that doubt,
+/// and gives each neighbour `k`, of degree `d`, a witness. So it is worth
+///
+/// ```text
+/// u² (1 + ½ Σ_k u_k / √(1 + d_k))
+/// ```
+///
+/// With under 150 anchors, reach matters more and doubt is less to be trusted, so `u` is not squared.
+/// After each pick, doubt falls at its neighbours and at its rivals for the same targets, so that a
+/// batch does not ask the same thing twice.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Leverage;
+
+impl Strategy for Leverage {
+    fn choose(&mut self, view: &View<'_>, count: usize) -> Result<Vec<u32>> {
+        let problem = view.ranking.problem();
+        let (open, (sources, targets)) = (problem.open_sources(), problem.shape());
+        let lists = view.chances(&open)?;
+        let chances = Csr::from_rows(sources, targets, |source, out| {
+            out.extend(open.binary_search(&(source as u32)).iter().flat_map(|&place| &lists[place]));
+        });
+        let (claims, edges) = (chances.transpose(), problem.source().adjacency().symmetrized());
+        let mut doubt = vec![0.0; sources];
+        for (&source, list) in open.iter().zip(&lists) {
+            doubt[source as usize] = (1.0 - list.first().map_or(0.0, |best| best.1)).max(1e-6);
+        }
+        let sway = |node: u32| (1.0 + edges.span(node as usize).len() as f32).sqrt().recip();
+        let power = if problem.anchor_pairs().count() < FEW_ANCHORS { 1 } else { 2 };
+        let worth = |doubt: &Vec<f32>, node: u32| {
+            let around =
+                edges.row_indices(node as usize).iter().map(|&next| doubt[next as usize] * sway(next));
+            doubt[node as usize].powi(power) * (1.0 + 0.5 * around.sum::<f32>())
+        };
+        let relieve_rivals = |doubt: &mut Vec<f32>, node: u32| {
+            let best = chances.row_values(node as usize).iter().copied().fold(f32::MIN_POSITIVE, f32::max);
+            for (target, chance) in chances.entries(node as usize) {
+                claims
+                    .entries(target as usize)
+                    .for_each(|(rival, claim)| doubt[rival as usize] *= 1.0 - claim * chance / best);
+            }
+        };
+        view.undecided.iter().for_each(|&node| relieve_rivals(&mut doubt, node));
+        let take = |doubt: &mut Vec<f32>, node: u32| {
+            let own = std::mem::take(&mut doubt[node as usize]);
+            edges
+                .row_indices(node as usize)
+                .iter()
+                .for_each(|&next| doubt[next as usize] *= 1.0 - own * sway(next));
+            relieve_rivals(doubt, node);
+        };
+        Ok(greedy_batch(&view.askable, count, doubt, worth, take))
+    }
+}

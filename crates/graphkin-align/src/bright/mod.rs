@@ -1,0 +1,186 @@
+//! BRIGHT: both graphs' nodes as vectors in one space, placed by walks from the anchors.
+
+mod loss;
+mod model;
+mod space;
+#[cfg(test)]
+mod tests;
+mod training;
+
+use std::ops::Bound;
+
+use graphkin_graph::DEFAULT_SEED;
+use graphkin_linalg::{Observer, check_parameter};
+use model::{Inputs, Model};
+pub use space::SharedSpace;
+use training::Training;
+
+use crate::confidence::SHORTLIST;
+use crate::{Aligner, Error, Input, Problem, Ranking, Report, Result, Scores, Trial};
+
+/// BRIGHT (Yan, Zhang and Tong, WWW 2021): BRIGHT-U on plain graphs, and BRIGHT-A with node features.
+///
+/// `R` has a column for each anchor: the random walk with restart from it. With `R̂` its normalised
+/// rows, `Â` the normalised adjacency matrix with self-loops plus the identity, and every `W` shared by both graphs,
+///
+/// ```text
+/// BRIGHT-U:  E = R̂ W          BRIGHT-A:  E = [R̂ W, Â tanh(Â X W1) W2] W3
+/// loss = mean of max(0, margin + d(l1, l2) - d(l, u))          score = exp(-d)
+/// ```
+///
+/// Here `d` is the L1 distance, `(l1, l2)` is an anchor, `l` either end, and `u` one of the nodes of
+/// the other graph that are nearest to `l`. On large graphs they are the nearest of a random sample.
+/// [`Alignment::vectors`](crate::Alignment::vectors) gives `E`.
+///
+/// # Departures from the paper
+///
+/// - An anchor's own walk makes it trivial to match, which teaches nothing. So each epoch trains on a
+///   random quarter of the anchors, and walks from the others only.
+/// - A quarter of the anchors is held out to stop on and to calibrate. Afterwards they join in,
+///   for half as many epochs again. The weights used are a running mean over the epochs.
+/// - The identity in `Â` keeps a node's own features apart from its neighbours'. Ten negatives do better
+///   than the paper's 500.
+/// - Each part of `E`, and `E`, is scaled to an L1 length of 16, so that the margin has a scale. The
+///   partner is no negative. Walks end after a fixed number of steps.
+/// - Directed graphs are made symmetric, and the report says so.
+///
+/// # Complexity
+///
+/// `R` is never formed: `R W` is one walk from the rows of `W`. An epoch takes `O(steps · edges · dim)`
+/// time, and memory is `O(nodes · dim)`. Ranking every node takes `O(n1 · n2 · dim)` time.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Bright {
+    dim: usize,
+    restart: f64,
+    steps: usize,
+    margin: f32,
+    negatives: usize,
+    epochs: usize,
+    learning_rate: f32,
+    seed: u64,
+}
+
+impl Default for Bright {
+    fn default() -> Self {
+        Self {
+            dim: 128,
+            restart: 0.15,
+            steps: 8,
+            margin: 10.0,
+            negatives: 10,
+            epochs: 250,
+            learning_rate: 0.15,
+            seed: DEFAULT_SEED,
+        }
+    }
+}
+
+impl Bright {
+    /// The vectors' width: 1 to 4,096. The default is 128.
+    pub fn dim(self, dim: usize) -> Self {
+        Self { dim, ..self }
+    }
+
+    /// The walk's chance to restart: above 0 and below 1. The default is 0.15.
+    pub fn restart(self, restart: f64) -> Self {
+        Self { restart, ..self }
+    }
+
+    /// The walk's length: 1 to 1,000. Without features, nodes further from every anchor get no candidates. The default is 8.
+    pub fn steps(self, steps: usize) -> Self {
+        Self { steps, ..self }
+    }
+
+    /// How much nearer a partner should be than a negative: 0 to 32. The default is 10.
+    pub fn margin(self, margin: f32) -> Self {
+        Self { margin, ..self }
+    }
+
+    /// The negatives for each end of an anchor. The default is 10.
+    pub fn negatives(self, negatives: usize) -> Self {
+        Self { negatives, ..self }
+    }
+
+    /// The most epochs. Zero leaves the model untrained. The default is 250.
+    pub fn epochs(self, epochs: usize) -> Self {
+        Self { epochs, ..self }
+    }
+
+    /// Adam's step, for weights that start at a spread of 1: above 0 and at most 1. The default is 0.15.
+    pub fn learning_rate(self, learning_rate: f32) -> Self {
+        Self { learning_rate, ..self }
+    }
+
+    /// The seed for the first weights, the hold-out and the samples.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    fn check(&self) -> Result<()> {
+        check_parameter("dim", self.dim, 1..=4096)?;
+        check_parameter("restart", self.restart, (Bound::Excluded(0.0), Bound::Excluded(1.0)))?;
+        check_parameter("steps", self.steps, 1..=1000)?;
+        check_parameter("margin", self.margin, 0.0..=32.0)?;
+        check_parameter("negatives", self.negatives, 1..)?;
+        Ok(check_parameter(
+            "learning_rate",
+            self.learning_rate,
+            (Bound::Excluded(0.0), Bound::Included(1.0)),
+        )?)
+    }
+}
+
+impl Aligner for Bright {
+    fn name(&self) -> &str {
+        "bright"
+    }
+
+    fn score(&self, problem: &Problem, observer: &dyn Observer) -> Result<Box<dyn Scores>> {
+        self.check()?;
+        if problem.anchor_pairs().next().is_none() {
+            return Err(Error::NoAnchors);
+        }
+        let inputs = Inputs::new(self, problem)?;
+        let hidden = Trial::folds(problem, Trial::FOLDS, self.seed).into_iter().next().unwrap_or_default();
+        let told = problem.without(&hidden);
+        let mut training = Training::new(self, &inputs, Model::new(self, &inputs, problem), observer);
+        let (model, convergence) = training.until_no_gain(&told, &hidden)?;
+        let finished = training.refine(&model, problem)?;
+        let report = problem.report(convergence, &[Input::Direction, Input::EdgeFeatures, Input::Prior]);
+        let space = SharedSpace::new(problem, finished.embed(&inputs, problem)?, report);
+        Ok(Box::new(Trained { space, model, inputs, told, hidden }))
+    }
+
+    fn hold_out_seed(&self) -> u64 {
+        self.seed
+    }
+}
+
+struct Trained {
+    space: SharedSpace,
+    model: Model,
+    inputs: Inputs,
+    /// The problem as training knew it, without the anchors `hidden`.
+    told: Problem,
+    hidden: Vec<(u32, u32)>,
+}
+
+impl Scores for Trained {
+    fn rows(&self, sources: &[u32], rows: &mut [f32]) {
+        self.space.rows(sources, rows);
+    }
+
+    fn report(&self) -> Report {
+        self.space.report()
+    }
+
+    fn vectors(&self) -> Option<&SharedSpace> {
+        Some(&self.space)
+    }
+
+    fn trials(&self, observer: &dyn Observer) -> Result<Option<Vec<Trial>>> {
+        let space = SharedSpace::new(&self.told, self.model.embed(&self.inputs, &self.told)?, self.report());
+        let shortlist = Ranking::new(self.told.clone(), Box::new(space)).shortlist(SHORTLIST, observer)?;
+        Ok(Some(vec![Trial::new(&self.told, self.hidden.clone(), shortlist)]))
+    }
+}

@@ -1,0 +1,128 @@
+//! DynamicTriad: vectors that explain edges, change slowly, and tell which open triads close.
+
+mod closure;
+mod step;
+#[cfg(test)]
+mod tests;
+mod training;
+
+use std::ops::Bound;
+
+use graphkin_graph::{DEFAULT_SEED, Snapshots};
+use graphkin_linalg::{Observer, check_parameter};
+use serde::{Deserialize, Serialize};
+pub(super) use training::State;
+
+use super::model::Learner;
+use super::{DynamicEmbedder, DynamicFit, DynamicModel};
+use crate::embedder::check_dim;
+use crate::{Error, Result};
+
+/// DynamicTriad (Zhou et al., AAAI 2018).
+///
+/// With `u` a node's vector at one step, `g(j, k) = |u_j - u_k|²` and `w` the weights, it minimises
+///
+/// ```text
+/// Σ w_jk max(0, g(j, k) - g(j, k') + margin)  +  β0 Σ -ln P(open triads close or not)  +  β1 Σ |u - u_before|²
+/// ```
+///
+/// Each edge `(j, k)` is sampled with a non-neighbour `k'`, and with a neighbour `i` of `k` that is not
+/// next to `j`. That triad closes with chance `σ(⟨θ, w_ik (u_k - u_i) + w_jk (u_k - u_j)⟩ + θ0)`. When
+/// it does, an EM coefficient shares the credit among the common neighbours. Steps are by Adagrad,
+/// and vectors stay in the unit ball.
+///
+/// # Departures from the paper
+///
+/// - A node has a vector only where it is present, and `u_before` is its last one, over any gap.
+/// - Weights enter as `√ln(1 + w / mean)`, at a mean of 1, so that one busy pair cannot take over.
+/// - Each epoch takes each edge from both ends. Adagrad keeps one sum for each vector.
+/// - Steps train side by side with `θ` fixed, and smoothness is a proximal step between epochs.
+/// - An [`update`](DynamicModel::update) trains the new step and `θ`, and leaves the past as it is.
+///
+/// # Complexity
+///
+/// An epoch takes `O(edges · dim)` time, and memory is `O(dim)` for each node at each step where it is present.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct DynamicTriad {
+    dim: usize,
+    epochs: Option<usize>,
+    margin: f32,
+    triad_weight: f32,
+    smoothness: f32,
+    learning_rate: f32,
+    seed: u64,
+}
+
+impl Default for DynamicTriad {
+    fn default() -> Self {
+        Self {
+            dim: 48,
+            epochs: None,
+            margin: 1.4,
+            triad_weight: 0.1,
+            smoothness: 30.0,
+            learning_rate: 1.0,
+            seed: DEFAULT_SEED,
+        }
+    }
+}
+
+impl DynamicTriad {
+    /// The vectors' width: 1 to 4,096. The default is 48.
+    pub fn dim(self, dim: usize) -> Self {
+        Self { dim, ..self }
+    }
+
+    /// The passes over the edges. By default they fall from 40 on small networks to 10 on large ones.
+    pub fn epochs(self, epochs: usize) -> Self {
+        Self { epochs: Some(epochs), ..self }
+    }
+
+    /// How much nearer a neighbour should be than another node: above 0 and at most 4. The default is 1.4.
+    pub fn margin(self, margin: f32) -> Self {
+        Self { margin, ..self }
+    }
+
+    /// `β0`, the weight of triadic closure: 0 to 1,000. The default is 0.1.
+    pub fn triad_weight(self, triad_weight: f32) -> Self {
+        Self { triad_weight, ..self }
+    }
+
+    /// `β1`, the weight of temporal smoothness: 0 to 1,000. The default is 30.
+    pub fn smoothness(self, smoothness: f32) -> Self {
+        Self { smoothness, ..self }
+    }
+
+    /// Adagrad's rate: above 0 and at most 10. The default is 1.
+    pub fn learning_rate(self, learning_rate: f32) -> Self {
+        Self { learning_rate, ..self }
+    }
+
+    /// The seed for the first vectors and the samples.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+}
+
+impl DynamicEmbedder for DynamicTriad {
+    fn name(&self) -> &str {
+        "triad"
+    }
+
+    fn fit(&self, snapshots: &Snapshots, observer: &dyn Observer) -> Result<DynamicFit> {
+        let graphs = snapshots.graphs();
+        check_dim(self.dim, 2 * graphs.iter().map(|graph| graph.node_count()).sum::<usize>())?;
+        check_parameter("epochs", self.epochs.unwrap_or(1), 1..)?;
+        check_parameter("margin", self.margin, (Bound::Excluded(0.0), Bound::Included(4.0)))?;
+        check_parameter("triad_weight", self.triad_weight, 0.0..=1e3)?;
+        check_parameter("smoothness", self.smoothness, 0.0..=1e3)?;
+        check_parameter("learning_rate", self.learning_rate, (Bound::Excluded(0.0), Bound::Included(10.0)))?;
+        let edges: usize = graphs.iter().map(|graph| graph.edge_count()).sum();
+        let epochs = self.epochs.unwrap_or(10_000_000_usize.checked_div(edges).unwrap_or(0).clamp(10, 40));
+        if edges == 0 {
+            return Err(Error::Empty);
+        }
+        let (state, steps) = State::fit(self.epochs(epochs), graphs, observer)?;
+        DynamicModel::fitted(Learner::Triad(state), snapshots, steps, epochs)
+    }
+}

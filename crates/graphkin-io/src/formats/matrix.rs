@@ -1,0 +1,138 @@
+//! A matrix as a file gives it, before it is taken for a graph, features or pairs.
+
+use std::io::{self, Read};
+
+use graphkin_graph::Features;
+use graphkin_linalg::{Csr, RowMatrix, ensure_fits};
+
+use super::binary::{Number, invalid};
+
+/// The most rows or columns that a header may claim.
+const LONGEST_SIDE: u64 = 1 << 28;
+/// What a row costs once it is a node, even with no entries.
+const BYTES_A_ROW: f64 = 100.0;
+/// Dense arrays up to this wide may hold ids, which `f32` would round.
+const ID_COLUMNS: usize = 3;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Matrix {
+    pub rows: usize,
+    pub columns: usize,
+    pub values: Values,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Values {
+    /// The entries that are not zero.
+    Sparse(Vec<(u32, u32, f64)>),
+    Dense(RowMatrix<f32>),
+}
+
+impl Matrix {
+    /// An empty matrix, if the shape that a header claims is within the limits.
+    pub fn claimed(rows: u64, columns: u64) -> Result<Self, String> {
+        if rows.max(columns) > LONGEST_SIDE {
+            return Err(format!("a matrix of {rows} x {columns} is past the limit of {LONGEST_SIDE} a side"));
+        }
+        ensure_fits(BYTES_A_ROW * rows.max(columns) as f64)
+            .map_err(|error| format!("a matrix of {rows} x {columns}: {error}"))?;
+        Ok(Self { rows: rows as usize, columns: columns as usize, values: Values::Sparse(Vec::new()) })
+    }
+
+    /// Makes room for every value, unless the matrix is square or thin, and so may be a graph or ids.
+    pub fn expect_all_values(&mut self) -> Result<(), String> {
+        let (rows, columns) = (self.rows, self.columns);
+        if rows != columns && rows.min(columns) > ID_COLUMNS {
+            ensure_fits(8.0 * rows as f64 * columns as f64)
+                .map_err(|error| format!("a matrix of {rows} x {columns}: {error}"))?;
+            self.values = Values::Dense(RowMatrix::zeros(rows, columns));
+        }
+        Ok(())
+    }
+
+    pub fn read_dense(
+        number: Number,
+        reader: &mut impl Read,
+        (rows, columns): (u64, u64),
+        by_column: bool,
+    ) -> io::Result<Self> {
+        let mut matrix = Self::claimed(rows, columns).map_err(invalid)?;
+        matrix.expect_all_values().map_err(invalid)?;
+        let (run, mut major, mut minor) = (if by_column { matrix.rows } else { matrix.columns }, 0, 0);
+        number.read(reader, rows * columns, |values| {
+            for &value in values {
+                if by_column {
+                    matrix.push(minor, major, value)
+                } else {
+                    matrix.push(major, minor, value)
+                }
+                (major, minor) = if minor + 1 < run { (major, minor + 1) } else { (major + 1, 0) };
+            }
+            Ok(())
+        })?;
+        Ok(matrix)
+    }
+
+    #[inline]
+    pub fn push(&mut self, row: usize, column: usize, value: f64) {
+        match &mut self.values {
+            Values::Sparse(entries) if value != 0.0 => entries.push((row as u32, column as u32, value)),
+            Values::Sparse(_) => {}
+            Values::Dense(matrix) => matrix.row_mut(row)[column] = value as f32,
+        }
+    }
+
+    pub fn try_push(&mut self, row: f64, column: f64, value: f64) -> io::Result<()> {
+        if !(0.0..self.rows as f64).contains(&row) || !(0.0..self.columns as f64).contains(&column) {
+            return Err(invalid(format!(
+                "the entry ({row}, {column}) is outside the {} x {} matrix",
+                self.rows, self.columns
+            )));
+        }
+        self.push(row as usize, column as usize, value);
+        Ok(())
+    }
+
+    /// Adds the entries of compressed sparse rows, or columns.
+    pub fn fill_compressed(
+        &mut self,
+        starts: &[f64],
+        indices: &[f64],
+        values: &[f64],
+        by_column: bool,
+    ) -> io::Result<()> {
+        let majors = if by_column { self.columns } else { self.rows };
+        if starts.len() != majors + 1
+            || !starts.is_sorted()
+            || starts[majors] > indices.len().min(values.len()) as f64
+        {
+            return Err(invalid("the sparse matrix's offsets do not fit its shape and entries"));
+        }
+        for (major, ends) in starts.windows(2).enumerate() {
+            for entry in ends[0] as usize..ends[1] as usize {
+                let (row, column) =
+                    if by_column { (indices[entry], major as f64) } else { (major as f64, indices[entry]) };
+                self.try_push(row, column, values[entry])?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The entries that are not zero. A matrix that is stored dense is no graph, and has none.
+    pub fn entries(&self) -> &[(u32, u32, f64)] {
+        match &self.values {
+            Values::Sparse(entries) => entries,
+            Values::Dense(_) => &[],
+        }
+    }
+
+    pub fn into_features(self) -> graphkin_graph::Result<Features> {
+        match self.values {
+            Values::Dense(matrix) => Features::try_from(matrix),
+            Values::Sparse(entries) => {
+                let entries = entries.iter().map(|&(row, column, value)| (row, column, value as f32));
+                Features::try_from(Csr::from_triplets(self.rows, self.columns, entries)?)
+            }
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! The classes of nodes.
+
+use std::path::Path;
+
+use crate::table::{Table, names};
+use crate::{Loaded, Result, source};
+
+/// Reads `(node, label)` rows. A node may have several rows, or in a table without a header several
+/// labels on one. Of a LINQS `.content` file, the last column is the label.
+///
+/// # Errors
+///
+/// If the file cannot be read, a row lacks an id, or several named columns could be the label.
+pub fn read_labels(path: impl AsRef<Path>) -> Result<Loaded<Vec<(String, String)>>> {
+    let mut table = Table::open(path.as_ref(), None)?;
+    let (key, width) = (table.column(None, names::KEY)?.unwrap_or(0), table.layout.width());
+    let named = table
+        .column(None, names::LABEL)?
+        .or((source::extension(path.as_ref()) == "content").then(|| width.saturating_sub(1)));
+    if named.is_none() && width > 2 && table.layout.header.is_some() {
+        return Err(table.error("several columns could be the label; name one \"label\""));
+    }
+    let mut rows = Vec::new();
+    table.for_each(usize::MAX, |row| {
+        let node = row.id(key)?;
+        let columns = row.fields.iter().enumerate().filter(|&(column, label)| {
+            named.map_or(column != key, |named| column == named) && !label.is_empty()
+        });
+        rows.extend(columns.map(|(_, label)| (node.to_owned(), label.to_owned())));
+        Ok(())
+    })?;
+    Ok(Loaded { value: rows, notes: table.notes })
+}
