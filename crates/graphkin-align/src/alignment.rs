@@ -90,6 +90,13 @@ impl Alignment {
         pairs.filter(move |pair| pair.confidence >= min_confidence)
     }
 
+    /// The whole matching as node numbers and confidence, for callers that keep their own ids in arrays.
+    pub fn numbered_matching(&self) -> impl Iterator<Item = (u32, u32, f32)> {
+        (0..)
+            .zip(&self.calibrated().verdicts)
+            .filter_map(|(source, verdict)| Some((source, verdict.partner?, verdict.confidence)))
+    }
+
     /// What became of one source node.
     ///
     /// # Errors

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 use graphkin::Alignment;
-use graphkin::align::{Ranking, methods};
+use graphkin::align::{Ranking, SharedSpace, methods};
 use graphkin::eval::{Conservation, Ranks};
-use graphkin::io::{Output, Pairs};
+use graphkin::io::{self, Output, Pairs};
 use graphkin::linalg::check_parameter;
 
 use crate::Result;
@@ -30,6 +30,9 @@ pub struct Arguments {
     /// True pairs to report the accuracy on; the aligner never sees them
     #[arg(long, value_name = "FILE")]
     truth: Option<PathBuf>,
+    /// With BRIGHT, also write the source's and the target's vectors in their shared space
+    #[arg(long, num_args = 2, value_names = ["SOURCE_FILE", "TARGET_FILE"])]
+    vectors: Vec<PathBuf>,
     /// Where to write: .tsv or .csv, and .gz to compress
     #[arg(short, long, value_name = "FILE", default_value = "-")]
     output: PathBuf,
@@ -41,12 +44,33 @@ impl Arguments {
     pub fn run(self, seed: u64, console: &Console) -> Result<()> {
         check_parameter("--min-confidence", self.min_confidence, 0.0..=1.0)?;
         let output = Output::new(&self.output, &self.inputs.paths(&[&self.truth]))?;
+        if !self.vectors.is_empty() && self.inputs.method != "bright" {
+            return Err("--vectors needs --method bright".into());
+        }
+        let vectors = self
+            .vectors
+            .iter()
+            .map(|path| Output::new(path, &self.inputs.paths(&[&self.truth])))
+            .collect::<io::Result<Vec<_>>>()?;
+        let write_vectors = |ranking: &Ranking| -> Result<()> {
+            let sides = ranking
+                .scores()
+                .vectors()
+                .filter(|_| !vectors.is_empty())
+                .map(SharedSpace::to_embeddings)
+                .transpose()?;
+            Ok(vectors
+                .iter()
+                .zip(sides.iter().flatten())
+                .try_for_each(|(output, side)| io::write_embedding(output, side))?)
+        };
         let problem = self.inputs.load(&self.reading, console)?;
         let truth = self.truth.as_deref().map(|path| load_pairs(path, console)).transpose()?;
         let aligner = methods::aligner(&self.inputs.method, seed)?;
         if let Some(k) = self.top {
             let ranking = aligner.rank(&problem, console)?;
             let lists = ranking.all_candidates(k as usize, console)?;
+            write_vectors(&ranking)?;
             describe(&ranking, truth.as_ref(), console)?;
             return Ok(output.write_table(
                 &["source", "target", "score"],
@@ -60,6 +84,7 @@ impl Arguments {
         }
         let alignment = aligner.align_observed(&problem, console)?;
         let pairs: Vec<_> = alignment.matching_above(self.min_confidence).collect();
+        write_vectors(alignment.ranking())?;
         describe(alignment.ranking(), truth.as_ref(), console)?;
         console.note(format_args!("matched {} of {} source nodes", pairs.len(), problem.shape().0));
         console.note(Conservation::of(&problem, pairs.iter().map(|pair| (pair.source, pair.target)))?);

@@ -10,6 +10,7 @@ use graphkin::io::Loaded;
 use graphkin::{Observer, Progress};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+#[derive(Clone)]
 pub struct Console {
     quiet: bool,
     bar: ProgressBar,

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use clap::builder::PossibleValuesParser;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use graphkin::align::{Error, methods};
-use graphkin::io::{self, EdgeOptions, Loaded, Pairs};
+use graphkin::io::{self, EdgeOptions, Format, Loaded, Pairs};
 use graphkin::{Direction, Graph, Problem};
 
 use crate::Result;
@@ -14,6 +14,9 @@ use crate::console::Console;
 #[derive(Args)]
 #[command(next_help_heading = "Reading graphs")]
 pub struct Reading {
+    /// The format [default: judged from the file]
+    #[arg(long, value_parser = PossibleValuesParser::new(Format::NAMES).try_map(|name| name.parse::<Format>()))]
+    format: Option<Format>,
     /// Edges go from their first node to their second [default: as the file says, or undirected]
     #[arg(long)]
     directed: bool,
@@ -46,6 +49,7 @@ pub struct Reading {
 impl Reading {
     pub fn options(&self) -> EdgeOptions {
         EdgeOptions {
+            format: self.format,
             direction: self
                 .directed
                 .then_some(Direction::Directed)

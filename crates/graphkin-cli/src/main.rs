@@ -7,6 +7,7 @@ mod console;
 mod dynamic;
 mod embed;
 mod eval;
+mod info;
 mod inputs;
 mod plot;
 mod update;
@@ -14,8 +15,9 @@ mod update;
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use console::Console;
+use graphkin::io::Output;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
@@ -48,9 +50,23 @@ enum Command {
     EvalDynamic(dynamic::Eval),
     Split(eval::Split),
     Plot(plot::Arguments),
+    Info(info::Arguments),
+    /// Print a script that completes commands in a shell
+    #[command(
+        after_help = "Example:\n  graphkin completions bash > ~/.local/share/bash-completion/completions/graphkin"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 fn run(arguments: Arguments, console: &Console) -> Result<()> {
+    let interrupted = console.clone();
+    ctrlc::set_handler(move || {
+        graphkin::graph::discard_drafts();
+        interrupted.say("\ninterrupted");
+        std::process::exit(130);
+    })?;
     rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.map_or(0, usize::from)).build_global()?;
     match arguments.command {
         Command::Embed(command) => command.run(arguments.seed, console),
@@ -60,6 +76,12 @@ fn run(arguments: Arguments, console: &Console) -> Result<()> {
         Command::EmbedDynamic(command) => command.run(arguments.seed, console),
         Command::Update(command) => command.run(arguments.seed, console),
         Command::EvalDynamic(command) => command.run(arguments.seed, console),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "graphkin", &mut script);
+            Ok(Output::new("-", &[])?.write(|sink| sink.write_all(&script))?)
+        }
+        Command::Info(command) => command.run(arguments.seed, console),
         Command::Align(command) => command.run(arguments.seed, console),
         Command::Compare(command) => command.run(arguments.seed, console),
         Command::Ask(command) => command.run(arguments.seed, console),

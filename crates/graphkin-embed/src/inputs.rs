@@ -3,7 +3,7 @@
 use graphkin_graph::{Features, Graph, gaussian};
 use graphkin_linalg::{Csr, RowMatrix, Svd};
 
-use crate::{Error, Result, k};
+use crate::{Error, Result};
 
 /// Features up to this wide are decomposed exactly.
 const NARROW: usize = 256;
@@ -70,7 +70,7 @@ fn reduce_features(features: &Features, rank: usize, seed: u64) -> Result<Svd> {
         return Ok(Svd::exact(&if features.width() > 8 { dense.unit_rows() } else { dense }, rank)?);
     }
     let prepared = features.to_sparse().map(|_, column, value| scalings[column].apply(value)).unit_rows();
-    Ok(Svd::randomized(&prepared, rank, k("FP", 4.0) as usize, seed)?)
+    Ok(Svd::randomized(&prepared, rank, 3, seed)?)
 }
 
 /// Sums over the values of one feature that are not zero.

@@ -25,6 +25,3 @@ pub use diffusion::Diffusion;
 pub use dynamic::{DynamicEmbedder, DynamicFit, DynamicModel, DynamicTriad, Rnne};
 pub use embedder::Embedder;
 pub use error::{Error, Result};
-pub(crate) fn k(n: &str, d: f32) -> f32 {
-    std::env::var(n).map_or(d, |v| v.parse().unwrap())
-}

@@ -3,8 +3,13 @@
 use std::sync::Arc;
 
 use graphkin_linalg::Csr;
+use rayon::prelude::*;
 
+use crate::ids::Names;
 use crate::{Direction, Error, Graph, Interner, NodeId, Result, Tally};
+
+/// Ids are numbered this many at a time.
+const BATCH: usize = 128;
 
 /// Collects nodes and edges in any order.
 ///
@@ -31,7 +36,9 @@ use crate::{Direction, Error, Graph, Interner, NodeId, Result, Tally};
 pub struct GraphBuilder {
     direction: Direction,
     ids: Interner,
-    ends: Vec<(u32, u32)>,
+    /// Two numbers for each edge, and then the ids of the ends that are not yet numbered.
+    ends: Vec<u32>,
+    waiting: Names,
     /// Reaches to the last weighted edge. The others weigh 1.
     weights: Vec<f64>,
     tally: Tally,
@@ -51,12 +58,20 @@ impl GraphBuilder {
     /// Adds an edge, and its nodes if they are new.
     #[inline]
     pub fn add_edge(&mut self, from: impl NodeId, to: impl NodeId) {
-        let ends = (self.ids.intern(&from.as_id()), self.ids.intern(&to.as_id()));
-        if ends.0 == ends.1 {
-            self.tally.self_loops += 1;
-        } else {
-            self.ends.push(ends);
+        from.with_id(&mut |id| self.waiting.push(id));
+        to.with_id(&mut |id| self.waiting.push(id));
+        if self.waiting.len() >= BATCH {
+            self.number_waiting();
         }
+    }
+
+    fn number_waiting(&mut self) {
+        self.ids.intern_all(&self.waiting, &mut self.ends);
+        self.waiting.clear();
+    }
+
+    fn edges(&self) -> usize {
+        (self.ends.len() + self.waiting.len()) / 2
     }
 
     /// Adds an edge with a weight.
@@ -72,9 +87,9 @@ impl GraphBuilder {
             self.add_node(to);
             return Ok(());
         }
-        self.weights.resize(self.ends.len(), 1.0);
+        self.weights.resize(self.edges(), 1.0);
         self.add_edge(from, to);
-        self.weights.resize(self.ends.len(), weight);
+        self.weights.push(weight);
         Ok(())
     }
 
@@ -83,21 +98,22 @@ impl GraphBuilder {
     /// # Errors
     ///
     /// If repeated weights add up to infinity, or there are more nodes than 32 bits can number.
-    pub fn build(self) -> Result<Graph> {
-        let Self { direction, ids, mut ends, weights, mut tally } = self;
+    pub fn build(mut self) -> Result<Graph> {
+        self.number_waiting();
+        let Self { direction, ids, mut ends, weights, mut tally, .. } = self;
         let (ids, places) = ids.finish()?;
-        ends.iter_mut().for_each(|ends| *ends = (places[ends.0 as usize], places[ends.1 as usize]));
-        let given = ends
-            .iter()
-            .enumerate()
-            .map(|(edge, ends)| (ends.0, ends.1, weights.get(edge).map_or(1.0, |w| *w)));
+        ends.par_iter_mut().with_min_len(1 << 14).for_each(|end| *end = places[*end as usize]);
+        let pairs = ends.as_chunks::<2>().0.iter().enumerate().filter(|(_, [from, to])| from != to);
+        let given = pairs.map(|(edge, &[from, to])| (from, to, weights.get(edge).map_or(1.0, |w| *w)));
+        let count = given.clone().count();
+        tally.self_loops = ends.len() / 2 - count;
         let merge = |a, b| if weights.is_empty() { a } else { a + b };
         let mut adjacency = Csr::from_triplets_with(ids.len(), ids.len(), given, merge)?;
         if let Some((from, to, weight)) = adjacency.triplets().find(|edge| edge.2.is_infinite()) {
             return Err(Error::Weight { from: ids.name(from).into(), to: ids.name(to).into(), weight });
         }
         let arcs = adjacency.nnz();
-        tally.repeated_edges = ends.len() - arcs;
+        tally.repeated_edges = count - arcs;
         drop(ends);
         if direction == Direction::Undirected {
             adjacency = adjacency.symmetrized();

@@ -2,7 +2,18 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
+    static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Deletes the drafts of all writes under way, for a program that is about to exit on a signal.
+pub fn discard_drafts() {
+    drafts().drain(..).for_each(|draft| _ = fs::remove_file(draft));
+}
 
 /// Writes a draft beside `path` with `fill`, syncs it and renames it over `path`, or over the file
 /// that `path` links to. A failure or a kill leaves any earlier file as it was.
@@ -16,6 +27,8 @@ pub fn replace_file(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result
     let mut draft = tempfile::Builder::new()
         .prefix(".graphkin-")
         .make_in(path.parent().unwrap_or(&path), |path| File::create_new(path))?;
+    drafts().retain(|draft| draft.exists());
+    drafts().push(draft.path().into());
     if let Ok(earlier) = fs::metadata(&path) {
         draft.as_file().set_permissions(earlier.permissions())?;
     }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use graphkin_linalg::{Csr, scramble};
+use petgraph::unionfind::UnionFind;
 
 use crate::{Features, GraphBuilder, Ids, NodeId, Result};
 
@@ -93,6 +94,24 @@ impl Graph {
     /// The number of edges. An undirected edge counts once.
     pub fn edge_count(&self) -> usize {
         self.adjacency.nnz() / if self.is_directed() { 1 } else { 2 }
+    }
+
+    /// The number of pairs of nodes with an edge between them, in either direction.
+    pub fn pair_count(&self) -> usize {
+        let counts = |&(from, to, _): &(u32, u32, f64)| {
+            from < to || self.adjacency.position(to as usize, from).is_none()
+        };
+        if self.is_directed() { self.adjacency.triplets().filter(counts).count() } else { self.edge_count() }
+    }
+
+    /// The number of nodes in each connected component, largest first. Direction is ignored.
+    pub fn component_sizes(&self) -> Vec<usize> {
+        let (mut linked, mut sizes) = (UnionFind::<u32>::new(self.node_count()), vec![0; self.node_count()]);
+        self.numbered_edges().for_each(|(from, to, _)| _ = linked.union(from, to));
+        linked.into_labeling().into_iter().for_each(|root| sizes[root as usize] += 1);
+        sizes.retain(|&size| size > 0);
+        sizes.sort_unstable_by(|a, b| b.cmp(a));
+        sizes
     }
 
     /// Whether edges have a direction.

@@ -2,20 +2,21 @@
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
-use std::hash::BuildHasher;
 
-use foldhash::fast::RandomState;
-use graphkin_linalg::check_parameter;
-use hashbrown::HashTable;
 use petgraph::graph::{IndexType, NodeIndex};
-use rayon::prelude::*;
 
-use crate::Result;
+use crate::{Interner, Result};
 
 /// Anything that can name a node. Ids are compared as text, so `7` is `"7"` and is not `"007"`.
 pub trait NodeId {
     /// The id as text.
     fn as_id(&self) -> Cow<'_, str>;
+
+    /// Calls `visit` with the id as text. Whole numbers do so without allocating.
+    #[doc(hidden)]
+    fn with_id(&self, visit: &mut dyn FnMut(&str)) {
+        visit(&self.as_id());
+    }
 }
 
 impl NodeId for str {
@@ -34,11 +35,21 @@ impl<T: NodeId + ?Sized> NodeId for &T {
     fn as_id(&self) -> Cow<'_, str> {
         (**self).as_id()
     }
+
+    fn with_id(&self, visit: &mut dyn FnMut(&str)) {
+        (**self).with_id(visit);
+    }
 }
 
 impl<Ix: IndexType> NodeId for NodeIndex<Ix> {
     fn as_id(&self) -> Cow<'_, str> {
         Cow::Owned(self.index().to_string())
+    }
+}
+
+impl NodeId for char {
+    fn as_id(&self) -> Cow<'_, str> {
+        Cow::Owned(self.to_string())
     }
 }
 
@@ -48,32 +59,46 @@ macro_rules! printed_ids {
             fn as_id(&self) -> Cow<'_, str> {
                 Cow::Owned(self.to_string())
             }
+
+            fn with_id(&self, visit: &mut dyn FnMut(&str)) {
+                visit(itoa::Buffer::new().format(*self));
+            }
         }
     )*};
 }
-printed_ids!(char, u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
+printed_ids!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
 
 /// Many strings in one allocation.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-struct Names {
+pub(crate) struct Names {
     text: String,
     ends: Vec<usize>,
 }
 
 impl Names {
-    fn push(&mut self, name: &str) {
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn clear(&mut self) {
+        self.text.clear();
+        self.ends.clear();
+    }
+
+    #[inline]
+    pub fn push(&mut self, name: &str) {
         self.text.push_str(name);
         self.ends.push(self.text.len());
     }
 
     #[inline]
-    fn get(&self, index: u32) -> &str {
+    pub fn get(&self, index: u32) -> &str {
         let index = index as usize;
         &self.text[if index == 0 { 0 } else { self.ends[index - 1] }..self.ends[index]]
     }
 }
 
-fn shorter_first(a: &str, b: &str) -> Ordering {
+pub(crate) fn shorter_first(a: &str, b: &str) -> Ordering {
     a.len().cmp(&b.len()).then_with(|| a.cmp(b))
 }
 
@@ -81,7 +106,7 @@ fn shorter_first(a: &str, b: &str) -> Ordering {
 ///
 /// Whole numbers are therefore in numeric order, and the order of the input changes nothing.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Ids(Names);
+pub struct Ids(pub(crate) Names);
 
 impl Ids {
     /// The ids `0` to `count - 1`.
@@ -138,58 +163,5 @@ impl Ids {
     /// All ids, in order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
         (0..self.len() as u32).map(|index| self.name(index))
-    }
-}
-
-/// Numbers ids as they arrive, on the way to [`Ids`].
-#[derive(Debug, Clone, Default)]
-pub struct Interner {
-    names: Names,
-    table: HashTable<(Key, u32)>,
-    hasher: RandomState,
-}
-
-/// An id of up to seven bytes with its length, or the hash of a longer one. Most ids are short, and
-/// are then found without reading their text.
-type Key = [u8; 8];
-
-impl Interner {
-    /// The number of `id`, in order of first arrival.
-    #[inline]
-    pub fn intern(&mut self, id: &str) -> u32 {
-        let Self { names, table, hasher } = self;
-        let short = id.len() < size_of::<Key>();
-        let key = match short {
-            true => id.bytes().fold(id.len() as u64, |key, byte| key << 8 | u64::from(byte)),
-            false => hasher.hash_one(id) | 1 << 63,
-        }
-        .to_le_bytes();
-        let same = |entry: &(Key, u32)| entry.0 == key && (short || names.get(entry.1) == id);
-        let entry = table.entry(hasher.hash_one(key), same, |entry| hasher.hash_one(entry.0));
-        let add = || {
-            names.push(id);
-            (key, names.ends.len() as u32 - 1)
-        };
-        entry.or_insert_with(add).get().1
-    }
-
-    /// The id that arrived as number `index`. Like slice indexing, it panics past the end.
-    pub fn name(&self, index: u32) -> &str {
-        self.names.get(index)
-    }
-
-    /// The ids in their final order, and the final number of each arrival number.
-    ///
-    /// # Errors
-    ///
-    /// If there are more ids than 32 bits can number.
-    pub fn finish(self) -> Result<(Ids, Vec<u32>)> {
-        let count = self.names.ends.len();
-        check_parameter("the number of ids", count, ..u32::MAX as usize)?;
-        let mut order: Vec<u32> = (0..count as u32).collect();
-        order.par_sort_unstable_by(|&a, &b| shorter_first(self.name(a), self.name(b)));
-        let mut sorted = Names::default();
-        order.iter().for_each(|&index| sorted.push(self.name(index)));
-        Ok((Ids(sorted), graphkin_linalg::inverse_permutation(&order)))
     }
 }

@@ -29,7 +29,7 @@ pub fn read_events(path: impl AsRef<Path>, options: &EdgeOptions) -> Result<Opti
     table.for_each(columns.width, |row| {
         let (from, to, weight) = columns.read(row)?;
         events
-            .add(from, to, read_time(row, time, dated)?, weight.unwrap_or(1.0))
+            .add(&*from, &*to, read_time(row, time, dated)?, weight.unwrap_or(1.0))
             .map_err(|error| row.error(error))
     })?;
     Ok(Some(Loaded { value: events, notes: table.notes }))

@@ -1,46 +1,11 @@
-//! Graphs from files, and the edge list that most of them are.
+//! Edge lists.
 
-use std::path::Path;
+use std::borrow::Cow;
 
-use graphkin_graph::{Direction, Graph, GraphBuilder, Tally};
+use graphkin_graph::{Graph, GraphBuilder};
 
 use crate::table::{Lines, Row, Table, names};
-use crate::{Error, Loaded, Output, Result};
-
-/// How to read a graph, where the file does not say. A column is a name, or a number from 1.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct EdgeOptions {
-    /// The edges' direction. By default it is what the file declares, or else undirected.
-    pub direction: Option<Direction>,
-    /// The column of each edge's first node.
-    pub source: Option<String>,
-    /// The column of each edge's second node.
-    pub target: Option<String>,
-    /// The column of weights.
-    pub weight: Option<String>,
-    /// The column of times.
-    pub time: Option<String>,
-    /// Ignores weights, and any column without a name.
-    pub unweighted: bool,
-    /// Whether the first row is a header.
-    pub header: Option<bool>,
-}
-
-/// Reads a graph.
-///
-/// # Errors
-///
-/// If the file cannot be read, a row is malformed, a weight is negative or not finite, or a column
-/// that has no name may be a weight or a time.
-pub fn read_graph(path: impl AsRef<Path>, options: &EdgeOptions) -> Result<Loaded<Graph>> {
-    let (path, mut notes) = (path.as_ref(), Vec::new());
-    let builder = read_edge_list(Lines::open(path)?, options, &mut notes)?;
-    let graph = builder.build().map_err(|error| Error::new(path, error))?;
-    if graph.node_count() == 0 {
-        return Err(Error::new(path, "there are no nodes or edges in it"));
-    }
-    Ok(Loaded::tallied(graph, Tally::default(), notes))
-}
+use crate::{EdgeOptions, Output, Result};
 
 /// Writes a graph's edges as a table, with weights if they differ.
 ///
@@ -59,17 +24,24 @@ pub fn write_edges(output: &Output, graph: &Graph) -> Result<()> {
     )
 }
 
-fn read_edge_list(lines: Lines, options: &EdgeOptions, notes: &mut Vec<String>) -> Result<GraphBuilder> {
+pub(crate) fn read_edge_list(
+    lines: Lines,
+    options: &EdgeOptions,
+    lenient: bool,
+    notes: &mut Vec<String>,
+) -> Result<GraphBuilder> {
     let mut table = Table::new(lines, options.header);
-    let columns = EdgeColumns::find(&mut table, options, false)?;
-    let mut builder = GraphBuilder::new(options.direction.unwrap_or_default());
+    let columns = match EdgeColumns::find(&mut table, options, false) {
+        Err(doubt) if lenient && !options.unweighted => {
+            notes.push(doubt.cause);
+            EdgeColumns::find(&mut table, &EdgeOptions { unweighted: true, ..options.clone() }, false)?
+        }
+        columns => columns?,
+    };
+    let mut builder = options.builder(table.layout.declared.directed);
     table.for_each(columns.width, |row| {
         let (from, to, weight) = columns.read(row)?;
-        match weight {
-            Some(weight) => builder.add_weighted_edge(from, to, weight).map_err(|error| row.error(error))?,
-            None => builder.add_edge(from, to),
-        }
-        Ok(())
+        options.add(&mut builder, &from, &to, weight).map_err(|error| row.error(error))
     })?;
     notes.append(&mut table.notes);
     Ok(builder)
@@ -77,6 +49,7 @@ fn read_edge_list(lines: Lines, options: &EdgeOptions, notes: &mut Vec<String>) 
 
 pub(crate) struct EdgeColumns {
     ends: [usize; 2],
+    two_sided: bool,
     weight: Option<usize>,
     pub time: Option<usize>,
     pub width: usize,
@@ -103,16 +76,27 @@ impl EdgeColumns {
             let number = column + 1;
             return Err(table.error(format!(
                 "column {number} has no name, so it may be a weight or a time; add a header such as \
-                 \"source target weight\", set the option weight or time to {number}, or set the option unweighted"
+                 \"source target weight\", set the option weight or time to {number}, or set the option unweighted (for an adjacency list, set format to adjlist)"
             )));
         }
         table.note_unused(&used[..3 + usize::from(timed)]);
-        Ok(Self { ends, weight, time, width: if options.unweighted { usize::MAX } else { width } })
+        let two_sided = table.layout.declared.two_sided;
+        table.notes.extend(
+            two_sided.then(|| {
+                "the two sides share their numbers, so their ids are L1, L2, … and R1, R2, …".into()
+            }),
+        );
+        Ok(Self { ends, two_sided, weight, time, width: if options.unweighted { usize::MAX } else { width } })
     }
 
     #[inline]
-    pub fn read<'a>(&self, row: &'a Row<'_>) -> Result<(&'a str, &'a str, Option<f64>)> {
+    pub fn read<'a>(&self, row: &'a Row<'_>) -> Result<(Cow<'a, str>, Cow<'a, str>, Option<f64>)> {
         let (from, to) = (row.id(self.ends[0])?, row.id(self.ends[1])?);
+        let (from, to) = if self.two_sided {
+            (format!("L{from}").into(), format!("R{to}").into())
+        } else {
+            (from.into(), to.into())
+        };
         Ok((from, to, self.weight.map(|column| row.number(column, "the weight")).transpose()?))
     }
 }

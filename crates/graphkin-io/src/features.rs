@@ -7,7 +7,7 @@ use graphkin_graph::{Features, Graph, Interner};
 use graphkin_linalg::Csr;
 
 use crate::error::quoted;
-use crate::source::Opened;
+use crate::recognise::{Opened, Wanted, open_any};
 use crate::table::number::looks_numeric;
 use crate::table::{Row, Table, names};
 use crate::vectors::{is_word2vec, read_row_ids, read_word2vec};
@@ -22,8 +22,8 @@ use crate::{Error, Loaded, Result, source};
 /// not the graph's.
 pub fn add_node_features(graph: &Graph, path: impl AsRef<Path>) -> Result<Loaded<Graph>> {
     let (path, mut notes) = (path.as_ref(), Vec::new());
-    let (ids, features) = match source::open_any(path)? {
-        Opened::Matrix(matrix) => (read_row_ids(path)?, matrix.into_features()),
+    let (ids, features) = match open_any(path, Wanted::Features)? {
+        Opened::Matrix(found) => (read_row_ids(path)?, found.matrix.into_features()),
         Opened::Text(lines) if is_word2vec(lines.ahead()) => {
             read_word2vec(lines).map(|(ids, vectors)| (Some(ids), Features::try_from(vectors)))?
         }
@@ -44,15 +44,18 @@ pub(crate) fn read_node_table(mut table: Table, path: &Path) -> Result<(Vec<Stri
     let key = table.column(None, names::KEY)?.unwrap_or(0);
     // The last column of a LINQS file is the class, which must not leak into the features.
     let end = table.layout.width().saturating_sub(usize::from(source::extension(path) == "content"));
+    // pandas writes its row numbers under an empty name.
+    let is_index =
+        |column: usize| table.layout.header.as_ref().is_some_and(|names| names.get(column).is_empty());
+    let columns = (0..end).filter(|&column| column != key && !is_index(column)).collect();
     let (mut ids, mut lines) = (Vec::new(), HashMap::new());
-    let features =
-        read_values(&mut table, (0..end).filter(|&column| column != key).collect(), false, |row| {
-            ids.push(row.id(key)?.to_owned());
-            let earlier = lines.insert(row.id(key)?.to_owned(), row.line);
-            earlier.map_or(Ok(()), |line| {
-                Err(row.error(format!("the id {} is also on line {line}", quoted(row.fields.get(key)))))
-            })
-        })?;
+    let features = read_values(&mut table, columns, false, |row| {
+        ids.push(row.id(key)?.to_owned());
+        let earlier = lines.insert(row.id(key)?.to_owned(), row.line);
+        earlier.map_or(Ok(()), |line| {
+            Err(row.error(format!("the id {} is also on line {line}", quoted(row.fields.get(key)))))
+        })
+    })?;
     Ok((ids, Loaded { value: features, notes: table.notes }))
 }
 

@@ -2,17 +2,35 @@
 
 use std::path::Path;
 
+use crate::recognise::{Found, Opened, Wanted, open_any};
 use crate::table::{Table, names};
 use crate::{Loaded, Result, source};
 
 /// Reads `(node, label)` rows. A node may have several rows, or in a table without a header several
-/// labels on one. Of a LINQS `.content` file, the last column is the label.
+/// labels on one. Of a LINQS `.content` file, the last column is the label. A matrix has a row for
+/// each node, and one column of classes or a column for each class.
 ///
 /// # Errors
 ///
 /// If the file cannot be read, a row lacks an id, or several named columns could be the label.
 pub fn read_labels(path: impl AsRef<Path>) -> Result<Loaded<Vec<(String, String)>>> {
-    let mut table = Table::open(path.as_ref(), None)?;
+    let mut table = match open_any(path.as_ref(), Wanted::Labels)? {
+        Opened::Text(lines) => Table::new(lines, None),
+        Opened::Matrix(Found { matrix, notes, .. }) if matrix.columns == 1 => {
+            let mut value: Vec<_> = (0..matrix.rows).map(|node| (node.to_string(), "0".into())).collect();
+            matrix.entries().for_each(|(node, _, class)| value[node as usize].1 = class.to_string());
+            return Ok(Loaded { value, notes });
+        }
+        Opened::Matrix(Found { matrix, notes, .. }) => {
+            return Ok(Loaded {
+                value: matrix
+                    .entries()
+                    .map(|(node, class, _)| (node.to_string(), class.to_string()))
+                    .collect(),
+                notes,
+            });
+        }
+    };
     let (key, width) = (table.column(None, names::KEY)?.unwrap_or(0), table.layout.width());
     let named = table
         .column(None, names::LABEL)?

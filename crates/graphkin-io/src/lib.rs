@@ -16,28 +16,33 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod describe;
 mod dynamic;
 mod edges;
 mod error;
 mod features;
 mod formats;
+mod graphs;
 mod labels;
 mod loaded;
 mod output;
 mod pairs;
 mod plot;
+mod recognise;
 mod sheet;
 mod source;
 mod table;
 mod time;
 mod vectors;
 
+pub use describe::{Contents, describe};
 pub use dynamic::{
     read_events, read_snapshot_folder, read_timed_labels, write_step_folder, write_step_vectors,
 };
-pub use edges::{EdgeOptions, read_graph, write_edges};
+pub use edges::write_edges;
 pub use error::{Error, Result};
 pub use features::{add_edge_features, add_edge_types, add_node_features};
+pub use graphs::{EdgeOptions, Format, read_graph};
 pub use labels::read_labels;
 pub use loaded::Loaded;
 pub use output::{Cells, Output};

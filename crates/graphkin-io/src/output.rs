@@ -29,10 +29,10 @@ impl Output {
     pub fn new(path: impl AsRef<Path>, inputs: &[&Path]) -> Result<Self> {
         let output = Self { path: path.as_ref().into() };
         let Some(file) = output.replaced_file() else { return Ok(output) };
-        if inputs
-            .iter()
-            .any(|input| *input == output.path || input.canonicalize().is_ok_and(|input| input == file))
-        {
+        if inputs.iter().any(|input| {
+            *input == output.path
+                || source::split_variable(input).0.canonicalize().is_ok_and(|input| input == file)
+        }) {
             return Err(Error::new(&output.path, "this is also an input, and would be overwritten"));
         } else if file.is_dir() {
             return Err(Error::new(&output.path, "this is a folder; name a file"));

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::recognise::{Opened, Wanted, open_any};
 use crate::table::{Table, names};
 use crate::{Error, Loaded, Result};
 
@@ -28,13 +29,22 @@ impl Pairs {
     }
 }
 
-/// Reads a table of `source, target` rows. Other columns are ignored.
+/// Reads a table of `source, target` rows, or an array of two columns. Other columns are ignored.
 ///
 /// # Errors
 ///
 /// If the file cannot be read, or a row lacks an id.
 pub fn read_pairs(path: impl AsRef<Path>) -> Result<Loaded<Pairs>> {
-    let mut table = Table::open(path.as_ref(), None)?;
+    let mut table = match open_any(path.as_ref(), Wanted::Pairs)? {
+        Opened::Text(lines) => Table::new(lines, None),
+        Opened::Matrix(found) => {
+            let pairs =
+                found.matrix.id_pairs(found.first_id).map_err(|cause| Error::new(path.as_ref(), cause))?;
+            let rows =
+                pairs.into_iter().zip(1..).map(|([source, target], row)| (source, target, row)).collect();
+            return Ok(Loaded { value: Pairs { path: path.as_ref().into(), rows }, notes: found.notes });
+        }
+    };
     let ([source, target], mut rows) = (table.ends([None; 2], &[])?, Vec::new());
     let width = table.layout.width().max(2);
     table.note_unused(&[Some(source), Some(target)]);
@@ -49,13 +59,24 @@ pub fn read_pairs(path: impl AsRef<Path>) -> Result<Loaded<Pairs>> {
 }
 
 /// Reads a table of `source, target, score` rows. Without a third column, every score is 1.
+/// A matrix has a row for each source node.
 ///
 /// # Errors
 ///
 /// If the file cannot be read, a row lacks an id, a score is negative or not finite, or several
 /// columns could be the score.
 pub fn read_prior(path: impl AsRef<Path>) -> Result<Loaded<Vec<(String, String, f64)>>> {
-    let mut table = Table::open(path.as_ref(), None)?;
+    let mut table = match open_any(path.as_ref(), Wanted::Graph)? {
+        Opened::Text(lines) => Table::new(lines, None),
+        Opened::Matrix(found) => {
+            let value = found
+                .matrix
+                .entries()
+                .map(|(source, target, score)| (source.to_string(), target.to_string(), score))
+                .collect();
+            return Ok(Loaded { value, notes: found.notes });
+        }
+    };
     let (named, width) = (table.column(None, names::SCORE)?, table.layout.width().max(2));
     let (ends, mut rows) = (table.ends([None; 2], &[named])?, Vec::new());
     if named.is_none() && width > 3 {

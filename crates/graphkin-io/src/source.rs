@@ -6,8 +6,6 @@ use std::path::Path;
 
 use flate2::bufread::MultiGzDecoder;
 
-use crate::formats::{Matrix, matrix_market, numpy};
-use crate::table::Lines;
 use crate::{Error, Result};
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
@@ -28,32 +26,13 @@ pub(crate) fn open(path: &Path) -> Result<Box<dyn Read>> {
     open().map_err(|error| Error::system(path, error))
 }
 
-/// A file that has been recognised by its first bytes.
-pub(crate) enum Opened {
-    Matrix(Matrix),
-    Text(Lines),
-}
-
-pub(crate) fn open_any(path: &Path) -> Result<Opened> {
-    let (mut reader, mut start) = (open(path)?, Vec::new());
-    reader.by_ref().take(6).read_to_end(&mut start).map_err(|error| Error::system(path, error))?;
-    let mut reader = io::Cursor::new(start.clone()).chain(reader);
-    let matrix = match &start[..] {
-        b"\x93NUMPY" => numpy::read_npy(reader),
-        [b'P', b'K', 3, 4, ..] => {
-            let mut bytes = Vec::new();
-            reader.read_to_end(&mut bytes).and_then(|_| numpy::read_npz(&bytes))
-        }
-        _ => {
-            let lines = Lines::of(path, Box::new(reader))?;
-            return Ok(if matrix_market::is_matrix_market(lines.ahead()) {
-                Opened::Matrix(matrix_market::read(lines)?)
-            } else {
-                Opened::Text(lines)
-            });
-        }
-    };
-    matrix.map(Opened::Matrix).map_err(|error| Error::system(path, error))
+/// `FILE:NAME` as the file and the variable, unless the whole is a file's name.
+pub(crate) fn split_variable(path: &Path) -> (&Path, Option<&str>) {
+    let parts = path
+        .to_str()
+        .and_then(|text| text.rsplit_once(':'))
+        .filter(|(file, _)| !path.exists() && Path::new(file).is_file());
+    parts.map_or((path, None), |(file, variable)| (Path::new(file), Some(variable)))
 }
 
 /// The file's extension in lower case, looking past `.gz`.

@@ -8,6 +8,7 @@ use graphkin_linalg::RowMatrix;
 use crate::error::quoted;
 use crate::formats::numpy;
 use crate::output::write_rows;
+use crate::recognise::{Opened, Wanted, open_any};
 use crate::table::{BLANKS, Fields, Lines, Table};
 use crate::{Cells, Error, Loaded, Output, Result, source};
 
@@ -75,17 +76,17 @@ pub fn write_embedding(output: &Output, embedding: &Embedding) -> Result<()> {
 /// If the file cannot be read, a row is short or not numeric, or an id is repeated.
 pub fn read_embedding(path: impl AsRef<Path>) -> Result<Loaded<Embedding>> {
     let (path, mut notes) = (path.as_ref(), Vec::new());
-    let (ids, vectors) = match source::open_any(path)? {
-        source::Opened::Matrix(matrix) => {
-            let vectors = matrix.into_features().map_err(|error| Error::new(path, error))?.to_dense();
+    let (ids, vectors) = match open_any(path, Wanted::Features)? {
+        Opened::Matrix(found) => {
+            let vectors = found.matrix.into_features().map_err(|error| Error::new(path, error))?.to_dense();
             (
                 read_row_ids(path)?
                     .unwrap_or_else(|| (0..vectors.rows()).map(|row| row.to_string()).collect()),
                 vectors,
             )
         }
-        source::Opened::Text(lines) if is_word2vec(lines.ahead()) => read_word2vec(lines)?,
-        source::Opened::Text(lines) => {
+        Opened::Text(lines) if is_word2vec(lines.ahead()) => read_word2vec(lines)?,
+        Opened::Text(lines) => {
             let (mut table, mut ids, mut values) = (Table::new(lines, None), Vec::new(), Vec::new());
             let width = table.layout.width().max(2);
             table.for_each(width, |row| {

@@ -56,7 +56,7 @@ impl<T: Pod> Buffer<T> {
             map.advise(memmap2::Advice::HugePage).ok();
             return Self { storage: Storage::Mapped(map), len };
         }
-        let padding = CACHE_LINE / size_of::<T>();
+        let padding = CACHE_LINE / size_of::<T>().max(1);
         let padded = vec![T::zeroed(); len + padding];
         let start = padded.as_ptr().align_offset(CACHE_LINE).min(padding);
         Self { storage: Storage::Heap { padded, start }, len }

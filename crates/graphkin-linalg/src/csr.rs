@@ -5,7 +5,7 @@ use std::ops::Range;
 use nalgebra_sparse::CsrMatrix;
 use rayon::prelude::*;
 
-use crate::{Error, Real, Result, RowMatrix, check_parameter};
+use crate::{Buffer, Error, Real, Result, RowMatrix, check_parameter};
 
 /// Compressed sparse rows with 32-bit column indices, which are sorted and distinct in each row.
 ///
@@ -132,16 +132,32 @@ impl<T: Real> Csr<T> {
         columns: usize,
         entries: impl Iterator<Item = (u32, u32, T)> + Clone,
     ) -> Self {
-        let mut starts = vec![0; rows + 2];
-        entries.clone().for_each(|(row, _, _)| starts[row as usize + 2] += 1);
+        let mut starts = vec![0; rows + 1];
+        entries.clone().for_each(|(row, _, _)| starts[row as usize + 1] += 1);
         (1..starts.len()).for_each(|row| starts[row] += starts[row - 1]);
-        let (mut indices, mut values) = (vec![0; starts[rows + 1]], vec![T::zero(); starts[rows + 1]]);
-        entries.for_each(|(row, column, value)| {
-            let next = &mut starts[row as usize + 1];
+        let (mut indices, mut values, mut next) =
+            (vec![0; starts[rows]], vec![T::zero(); starts[rows]], starts.clone());
+        let mut place = |(row, column, value): (u32, u32, T)| {
+            let next = &mut next[row as usize];
             (indices[*next], values[*next]) = (column, value);
             *next += 1;
-        });
-        starts.pop();
+        };
+        if starts[rows] < 1 << 20 {
+            entries.for_each(place);
+        } else {
+            // Writes all over a large array each miss the cache, so entries first go to bands of rows that fit it.
+            let shift = (rows / 256).max(1).ilog2();
+            let mut band_next: Vec<usize> = starts[..rows].iter().copied().step_by(1 << shift).collect();
+            let (mut places, mut moved) =
+                (Buffer::<[u32; 2]>::zeros(starts[rows]), Buffer::<T>::zeros(starts[rows]));
+            let (places, moved) = (&mut *places, &mut *moved);
+            entries.for_each(|(row, column, value)| {
+                let next = &mut band_next[row as usize >> shift];
+                (places[*next], moved[*next]) = ([row, column], value);
+                *next += 1;
+            });
+            places.iter().zip(&*moved).for_each(|(&[row, column], &value)| place((row, column, value)));
+        }
         Self { columns, starts, indices, values }
     }
 

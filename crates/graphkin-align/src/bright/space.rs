@@ -1,6 +1,6 @@
 //! The vectors of both graphs, and the scores that their distances give.
 
-use graphkin_graph::{Graph, NodeId};
+use graphkin_graph::{Embedding, Graph, NodeId};
 use graphkin_linalg::{RowMatrix, l1_distances, quick_exp, vectorized};
 
 use crate::{Problem, Report, Scores};
@@ -35,6 +35,16 @@ impl SharedSpace {
     /// The vector of a target node.
     pub fn target(&self, id: impl NodeId) -> Option<&[f32]> {
         Some(self.vectors[1].row(self.graphs[1].ids().index(id)? as usize))
+    }
+
+    /// A copy of the source's and the target's vectors, with their ids.
+    ///
+    /// # Errors
+    ///
+    /// If training left a vector that is not finite.
+    pub fn to_embeddings(&self) -> graphkin_graph::Result<[Embedding; 2]> {
+        let side = |side: usize| Embedding::new(self.graphs[side].ids().iter(), self.vectors[side].clone());
+        Ok([side(0)?, side(1)?])
     }
 
     /// The source's and the target's vectors, with rows in the order of each graph's ids.

@@ -19,10 +19,6 @@ use graphkin_linalg::{Csr, Observer, Stop, check_parameter};
 use crate::scores::expand_rows;
 use crate::{Aligner, Problem, Report, Result, Scores, Trial};
 
-pub(crate) fn k(n: &str, d: f32) -> f32 {
-    std::env::var(n).map_or(d, |v| v.parse().unwrap())
-}
-
 /// At such hit rates every anchor counts, so runs that lack a quarter of them say little about the result.
 const PRECARIOUS: Range<f64> = 0.1..0.5;
 /// Graphs with at most this many sources can afford to be learned again, with `FINE_FOLDS` runs.
@@ -153,7 +149,7 @@ impl Scores for Beliefs {
 
     fn update(&mut self, problem: &Problem, observer: &dyn Observer) -> Result<bool> {
         // Weights learned from a few anchors are worth learning again once there are many more.
-        if problem.anchor_pairs().count() > 3 * self.taught_by / 2 + k("RL", 8.0) as usize {
+        if problem.anchor_pairs().count() > 3 * self.taught_by / 2 + 8 {
             return Ok(false);
         }
         self.ensemble.tell(problem);

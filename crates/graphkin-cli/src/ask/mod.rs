@@ -103,14 +103,9 @@ impl Arguments {
         } else if self.filled.is_some() || sheet.is_some() {
             sheet::exchange(&self, sheet.as_ref(), &mut labelling, console)
         } else {
-            terminal::converse(&self, &mut labelling, console)
+            terminal::converse(&self, &mut labelling, self.output.as_ref().map(|_| &output), console)
         };
-        output.write_table(&["source", "target"], labelling.answers(), |record, cells| {
-            if let Answer::Partner(target) = &record.answer {
-                cells.text(&record.source).text(target).end_row();
-            }
-        })?;
-        outcome
+        write_answers(&output, &labelling).and(outcome)
     }
 
     fn simulate(&self, labelling: &mut Labelling, oracle: &mut TruthOracle, console: &Console) -> Result<()> {
@@ -158,6 +153,14 @@ impl Arguments {
             .map(|question| show(&question, alignment).map(|shown| (question, shown)))
             .collect()
     }
+}
+
+fn write_answers(output: &Output, labelling: &Labelling) -> Result<()> {
+    Ok(output.write_table(&["source", "target"], labelling.answers(), |record, cells| {
+        if let Answer::Partner(target) = &record.answer {
+            cells.text(&record.source).text(target).end_row();
+        }
+    })?)
 }
 
 fn show(question: &Question, alignment: &Alignment) -> Result<SheetQuestion> {

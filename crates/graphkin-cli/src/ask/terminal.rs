@@ -3,16 +3,22 @@
 use std::io::{self, Write};
 
 use graphkin::active::{Answer, Labelling};
-use graphkin::io::SheetQuestion;
+use graphkin::io::{Output, SheetQuestion};
 
-use super::Arguments;
+use super::{Arguments, write_answers};
 use crate::Result;
 use crate::console::Console;
 
 const KEYS: &str =
     "number: that one   =ID: another   n: none of these   p: no partner   ?: not sure   u: undo   q: quit";
 
-pub fn converse(arguments: &Arguments, labelling: &mut Labelling, console: &Console) -> Result<()> {
+/// `output` is kept up to date, so that it is whole after Ctrl-C too.
+pub fn converse(
+    arguments: &Arguments,
+    labelling: &mut Labelling,
+    output: Option<&Output>,
+    console: &Console,
+) -> Result<()> {
     let mut lines = io::stdin().lines();
     loop {
         let (batch, mut place) = (arguments.announce_batch(labelling, console)?, 0);
@@ -21,6 +27,7 @@ pub fn converse(arguments: &Arguments, labelling: &mut Labelling, console: &Cons
             return Ok(());
         }
         while let Some((question, shown)) = batch.get(place) {
+            output.iter().try_for_each(|output| write_answers(output, labelling))?;
             console.say(prompt(shown, labelling.answers().len() + 1));
             write!(io::stderr(), "> ")?;
             let Some(line) = lines.next().transpose()? else { return Ok(()) };

@@ -2,10 +2,11 @@
 
 use std::io::{self, Read};
 
-use graphkin_graph::Features;
+use graphkin_graph::{Features, GraphBuilder, Ids};
 use graphkin_linalg::{Csr, RowMatrix, ensure_fits};
 
 use super::binary::{Number, invalid};
+use crate::EdgeOptions;
 
 /// The most rows or columns that a header may claim.
 const LONGEST_SIDE: u64 = 1 << 28;
@@ -18,11 +19,11 @@ const ID_COLUMNS: usize = 3;
 pub(crate) struct Matrix {
     pub rows: usize,
     pub columns: usize,
-    pub values: Values,
+    values: Values,
 }
 
 #[derive(Debug, Clone)]
-pub(crate) enum Values {
+enum Values {
     /// The entries that are not zero.
     Sparse(Vec<(u32, u32, f64)>),
     Dense(RowMatrix<f32>),
@@ -118,12 +119,67 @@ impl Matrix {
         Ok(())
     }
 
-    /// The entries that are not zero. A matrix that is stored dense is no graph, and has none.
-    pub fn entries(&self) -> &[(u32, u32, f64)] {
+    /// The entries that are not zero.
+    pub fn entries(&self) -> Box<dyn Iterator<Item = (u32, u32, f64)> + '_> {
         match &self.values {
-            Values::Sparse(entries) => entries,
-            Values::Dense(_) => &[],
+            Values::Sparse(entries) => Box::new(entries.iter().copied()),
+            Values::Dense(matrix) => {
+                let all = matrix.values().iter().enumerate().filter(|entry| *entry.1 != 0.0);
+                Box::new(all.map(|(place, &value)| {
+                    ((place / self.columns) as u32, (place % self.columns) as u32, value.into())
+                }))
+            }
         }
+    }
+
+    pub fn summary(&self) -> [usize; 3] {
+        [self.rows, self.columns, self.entries().count()]
+    }
+
+    /// The rows of an array of two columns of whole numbers, or the columns of one of two rows, as ids.
+    pub fn id_pairs(&self, first_id: f64) -> Result<Vec<[String; 2]>, String> {
+        let upright = self.columns == 2;
+        if !(upright || self.rows == 2)
+            || self.entries().any(|entry| entry.2.fract() != 0.0 || entry.2.abs() >= 9e15)
+        {
+            return Err(format!(
+                "a {} x {} matrix is neither square nor pairs of whole numbers below 9e15",
+                self.rows, self.columns
+            ));
+        }
+        let mut pairs = vec![[0.0; 2]; if upright { self.rows } else { self.columns }];
+        for (row, column, value) in self.entries() {
+            let (pair, end) = if upright { (row, column) } else { (column, row) };
+            pairs[pair as usize][end as usize] = value;
+        }
+        Ok(pairs.iter().map(|pair| pair.map(|id| ((id - first_id) as i64).to_string())).collect())
+    }
+
+    pub fn could_be_graph(&self) -> bool {
+        self.rows == self.columns
+            || (self.rows.min(self.columns) == 2 && self.entries().all(|entry| entry.2.fract() == 0.0))
+    }
+
+    /// A square matrix holds weights, and is directed unless it is symmetric. Any other lists edges.
+    pub fn to_graph(&self, options: &EdgeOptions, first_id: f64) -> Result<GraphBuilder, String> {
+        if self.rows != self.columns {
+            let mut builder = options.builder(false);
+            self.id_pairs(first_id)?.into_iter().for_each(|[from, to]| builder.add_edge(from, to));
+            return Ok(builder);
+        }
+        let weights = Csr::from_triplets(self.rows, self.rows, self.entries().collect::<Vec<_>>())
+            .map_err(|error| error.to_string())?;
+        let (symmetric, ids) = (weights == weights.transpose(), Ids::numbered(self.rows));
+        let mut builder = options.builder(!symmetric);
+        ids.iter().for_each(|id| builder.add_node(id));
+        let mut edges =
+            weights.triplets().filter(|edge| !symmetric || options.direction.is_some() || edge.0 <= edge.1);
+        edges
+            .try_for_each(|(from, to, weight)| {
+                options.add(&mut builder, ids.name(from), ids.name(to), Some(weight))
+            })
+            .map_err(|error| error.to_string())?;
+        Ok(builder)
     }
 
     pub fn into_features(self) -> graphkin_graph::Result<Features> {

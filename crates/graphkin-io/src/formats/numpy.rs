@@ -5,8 +5,8 @@ use std::io::{self, Cursor, Read, Write};
 use graphkin_linalg::RowMatrix;
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 
+use super::Matrix;
 use super::binary::{Number, invalid};
-use super::{Matrix, Values};
 use crate::source::check_expansion;
 
 /// A header holds only a type and a shape; NumPy itself refuses those past 10,000 bytes.
@@ -86,9 +86,11 @@ pub(crate) fn read_npz(bytes: &[u8]) -> io::Result<Matrix> {
     let archive = zip::ZipArchive::new(Cursor::new(bytes))?;
     let member = |name: &str| -> io::Result<Cursor<Vec<u8>>> {
         let (mut archive, mut data) = (archive.clone(), Vec::new());
-        let file = archive
-            .by_name(name)
-            .map_err(|_| invalid(format!("the archive has no {name}, as a SciPy sparse matrix would")))?;
+        let file = archive.by_name(name).map_err(|_| {
+            invalid(format!(
+                "this archive is no SciPy sparse matrix, since it has no {name}; save a spreadsheet as CSV"
+            ))
+        })?;
         check_expansion(bytes.len() as u64, file.size())?;
         let size = file.size();
         file.take(size).read_to_end(&mut data).map(|_| Cursor::new(data))
@@ -125,7 +127,7 @@ pub(crate) fn read_npz(bytes: &[u8]) -> io::Result<Matrix> {
         }
         _ => return Err(invalid("the sparse format is not csr, csc or coo; save the matrix after tocsr()")),
     }
-    debug_assert!(matches!(matrix.values, Values::Sparse(_)));
+
     Ok(matrix)
 }
 

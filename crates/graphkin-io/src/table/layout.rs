@@ -1,5 +1,6 @@
 //! Works out a table's delimiter, title and header from its first lines.
 
+use super::declaration::Declaration;
 use super::lines::first_line;
 use super::names::is_usual;
 use super::number::{looks_numeric, shows_decimal_comma};
@@ -22,6 +23,7 @@ pub(crate) struct Layout {
 
     /// The first rows of data.
     pub sample: Vec<Fields>,
+    pub declared: Declaration,
     pub decimal_comma: bool,
     pub numeric_ids: bool,
     /// Whether ids start with a comment mark, as hashtags do.
@@ -76,11 +78,13 @@ impl Layout {
         let commented = commented.filter(|names| {
             header != Some(false) && names.len() == usual_width(&sample) && names.iter().all(is_usual)
         });
+        let declared = Declaration::of(&comments);
         let numeric_ids = sample.iter().all(|row| looks_numeric(row.get(0)));
         let decimal_comma = sample.iter().flat_map(Fields::iter).any(shows_decimal_comma);
         Self {
             delimiter,
-            header: given.or(commented),
+            header: given.or(commented).or(declared.header(usual_width(&sample))),
+            declared,
             preamble,
             title: (first > 0).then(|| data[0].1.into()),
             decimal_comma,

@@ -85,6 +85,15 @@ impl Lines {
         Ok((length > 0).then_some((line, self.number)))
     }
 
+    /// All the rest, for formats that do not go by lines.
+    pub fn into_text(mut self) -> Result<String> {
+        let mut text = String::new();
+        while let Some((line, _)) = self.next()? {
+            text.extend([line, "\n"]);
+        }
+        Ok(text)
+    }
+
     /// An error on the last line given out.
     pub fn error(&self, cause: impl std::fmt::Display) -> Error {
         Error::at(&self.path, self.number, cause)

@@ -1,5 +1,6 @@
 //! The one layer that every delimited text file is read through.
 
+mod declaration;
 mod layout;
 mod lines;
 pub(crate) mod names;

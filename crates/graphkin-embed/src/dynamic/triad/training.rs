@@ -115,7 +115,7 @@ impl State {
             }
             new.vectors.update_rows(|node, vector| {
                 Step::smooth(
-                    &method.smoothness(crate::k("FZ", 0.25) * method.smoothness),
+                    &method.smoothness(FROZEN_PULL * method.smoothness),
                     vector,
                     new.squares[node],
                     before[node].into_iter(),
