@@ -1,7 +1,8 @@
 use criterion::{Criterion, Throughput};
 use graphkin::generate::preferential_attachment;
+use graphkin::graph::gaussian;
 use graphkin::io::{EdgeOptions, read_graph};
-use graphkin::linalg::{Buffer, Csr, Kronecker, LinearOperator, RowMatrix};
+use graphkin::linalg::{Buffer, Csr, Kronecker, LinearOperator, RowMatrix, l1_distances};
 use rayon::prelude::*;
 
 fn adjacency(side: &str, seed: u64) -> Csr<f32> {
@@ -25,6 +26,18 @@ pub fn kronecker(criterion: &mut Criterion) {
             y.par_chunks_mut(1 << 16).zip(x.par_chunks(1 << 16)).for_each(|(y, x)| y.copy_from_slice(x))
         });
     });
+}
+
+/// Dense products reach the machine's arithmetic limit, so they are the yardstick for L1 distances.
+pub fn arithmetic(criterion: &mut Criterion) {
+    let (tall, square) = (gaussian(16_384, 128, 0, 0), gaussian(128, 512, 0, 1));
+    let mut group = criterion.benchmark_group("arithmetic");
+    group.throughput(Throughput::Elements(16_384 * 128 * 512));
+    group.bench_function("dense", |timer| timer.iter(|| tall.multiply(&square)));
+    let sixteen = |block: usize| {
+        l1_distances((0..16).map(|row| tall.row(16 * block + row)), &tall, &mut vec![0.0; 16 * 16_384])
+    };
+    group.bench_function("l1", |timer| timer.iter(|| (0..32).into_par_iter().for_each(sixteen)));
 }
 
 pub fn sparse_times_dense(criterion: &mut Criterion) {

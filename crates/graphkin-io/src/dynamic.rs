@@ -40,12 +40,15 @@ fn is_dated(table: &Table, column: usize) -> bool {
         < table.layout.sample.len()
 }
 
+/// A node, the time if there is one, and its label.
+pub type TimedLabel = (String, Option<f64>, String);
+
 /// Reads `node, label` rows, or `node, time, label` rows.
 ///
 /// # Errors
 ///
 /// If the file cannot be read, or a row lacks a field.
-pub fn read_timed_labels(path: impl AsRef<Path>) -> Result<Loaded<Vec<(String, Option<f64>, String)>>> {
+pub fn read_timed_labels(path: impl AsRef<Path>) -> Result<Loaded<Vec<TimedLabel>>> {
     let (mut table, mut rows) = (Table::open(path.as_ref(), None)?, Vec::new());
     let (width, dated) = (table.layout.width().clamp(2, 3), is_dated(&table, 1));
     table.for_each(width, |row| {

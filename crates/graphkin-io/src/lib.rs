@@ -37,7 +37,7 @@ mod vectors;
 
 pub use describe::{Contents, describe};
 pub use dynamic::{
-    read_events, read_snapshot_folder, read_timed_labels, write_step_folder, write_step_vectors,
+    TimedLabel, read_events, read_snapshot_folder, read_timed_labels, write_step_folder, write_step_vectors,
 };
 pub use edges::write_edges;
 pub use error::{Error, Result};

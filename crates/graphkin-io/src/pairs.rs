@@ -45,6 +45,9 @@ pub fn read_pairs(path: impl AsRef<Path>) -> Result<Loaded<Pairs>> {
             return Ok(Loaded { value: Pairs { path: path.as_ref().into(), rows }, notes: found.notes });
         }
     };
+    if table.layout.width() == 0 {
+        return Err(table.error("the file is empty"));
+    }
     let ([source, target], mut rows) = (table.ends([None; 2], &[])?, Vec::new());
     let width = table.layout.width().max(2);
     table.note_unused(&[Some(source), Some(target)]);
@@ -55,6 +58,7 @@ pub fn read_pairs(path: impl AsRef<Path>) -> Result<Loaded<Pairs>> {
         rows.push((row.id(source)?.into(), row.id(target)?.into(), row.line));
         Ok(())
     })?;
+    table.notes.extend(rows.is_empty().then(|| "there are no pairs under its header".into()));
     Ok(Loaded { value: Pairs { path: path.as_ref().into(), rows }, notes: table.notes })
 }
 

@@ -84,7 +84,8 @@ pub fn watched<T: Send>(
         };
         let outcome = Python::attach(|py| py.check_signals().and_then(|()| call(py)));
         *lock(&due) = Instant::now() + LOOK_EVERY;
-        outcome.map_or_else(|error| ControlFlow::Break(*lock(&raised) = Some(error)), ControlFlow::Continue)
+        *lock(&raised) = outcome.err();
+        if lock(&raised).is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
     let outcome = py.detach(|| work(&observer));
     lock(&raised).take().map_or(outcome, |error| Err(error.into()))

@@ -59,7 +59,7 @@ impl Features {
         values: PyReadonlyArray1<'_, f32>,
         names: Option<Vec<String>>,
     ) -> Result<Self> {
-        graphkin::linalg::ensure_fits(100.0 * shape.0.max(shape.1) as f64)?;
+        Graph::check_size(shape.0.max(shape.1))?;
         let (rows, columns, values) = (rows.as_array(), columns.as_array(), values.as_array());
         let entries =
             rows.iter().zip(&columns).zip(&values).map(|((&row, &column), &value)| (row, column, value));
@@ -73,6 +73,12 @@ pub struct Graph(pub graphkin::Graph);
 
 #[pymethods]
 impl Graph {
+    /// Refuses a shape that claims more nodes than would fit.
+    #[staticmethod]
+    fn check_size(nodes: usize) -> Result<()> {
+        Ok(graphkin::linalg::ensure_fits(100.0 * nodes as f64)?)
+    }
+
     #[staticmethod]
     fn build(
         py: Python<'_>,
@@ -85,7 +91,7 @@ impl Graph {
         let (ends, weights) =
             ([slice(&ends[0])?, slice(&ends[1])?], weights.as_ref().map(slice).transpose()?);
         check_size("the number of weights", weights.map_or(ends[0].len(), <[_]>::len), ends[0].len())?;
-        graphkin::linalg::ensure_fits(100.0 * numbered as f64)?;
+        Self::check_size(numbered)?;
         py.detach(|| {
             let mut builder = GraphBuilder::new(direction(directed));
             (0..numbered).for_each(|node| builder.add_node(node));

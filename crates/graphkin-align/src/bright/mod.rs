@@ -18,6 +18,9 @@ use training::Training;
 use crate::confidence::SHORTLIST;
 use crate::{Aligner, Error, Input, Problem, Ranking, Report, Result, Scores, Trial};
 
+/// The pairs that calibration may score in all, where that allows more than one trial.
+const TRIAL_PAIRS: usize = 400_000_000;
+
 /// BRIGHT (Yan, Zhang and Tong, WWW 2021): BRIGHT-U on plain graphs, and BRIGHT-A with node features.
 ///
 /// `R` has a column for each anchor: the random walk with restart from it. With `R̂` its normalised
@@ -148,7 +151,7 @@ impl Aligner for Bright {
         let finished = training.refine(&model, problem)?;
         let report = problem.report(convergence, &[Input::Direction, Input::EdgeFeatures, Input::Prior]);
         let space = SharedSpace::new(problem, finished.embed(&inputs, problem)?, report);
-        Ok(Box::new(Trained { space, model, inputs, told, hidden }))
+        Ok(Box::new(Trained { space, model, inputs, problem: problem.clone(), hidden }))
     }
 
     fn hold_out_seed(&self) -> u64 {
@@ -160,8 +163,8 @@ struct Trained {
     space: SharedSpace,
     model: Model,
     inputs: Inputs,
-    /// The problem as training knew it, without the anchors `hidden`.
-    told: Problem,
+    problem: Problem,
+    /// The anchors that `model` was not trained on.
     hidden: Vec<(u32, u32)>,
 }
 
@@ -179,8 +182,26 @@ impl Scores for Trained {
     }
 
     fn trials(&self, observer: &dyn Observer) -> Result<Option<Vec<Trial>>> {
-        let space = SharedSpace::new(&self.told, self.model.embed(&self.inputs, &self.told)?, self.report());
-        let shortlist = Ranking::new(self.told.clone(), Box::new(space)).shortlist(SHORTLIST, observer)?;
-        Ok(Some(vec![Trial::new(&self.told, self.hidden.clone(), shortlist)]))
+        // The fewer anchors a trial lacks, the more it is like the result. But each ranks every node.
+        let (sources, targets) = self.problem.shape();
+        let parts = (TRIAL_PAIRS / (sources * targets).max(1)).clamp(1, 4);
+        if self.hidden.len() < 300 && 20 * sources * targets < TRIAL_PAIRS {
+            // So few calibrate badly, and a problem this small can afford to be trained again without the others.
+            return Ok(None);
+        }
+        let trial = |hidden: &[(u32, u32)]| {
+            let told = self.problem.without(hidden);
+            let space = SharedSpace::new(&told, self.model.embed(&self.inputs, &told)?, self.report());
+            Ok(Trial::new(
+                &told,
+                hidden.to_vec(),
+                Ranking::new(told.clone(), Box::new(space)).shortlist(SHORTLIST, observer)?,
+            ))
+        };
+        self.hidden
+            .chunks(self.hidden.len().div_ceil(parts).max(1))
+            .map(trial)
+            .collect::<Result<_>>()
+            .map(Some)
     }
 }

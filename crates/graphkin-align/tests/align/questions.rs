@@ -19,6 +19,7 @@ fn every_strategy_asks_each_node_once_and_ends_when_they_run_out() {
             methods::aligner(aligner, 0).unwrap(),
             methods::strategy(strategy).unwrap(),
         );
+        labelling.answer(truth[0].0.as_str(), Answer::Partner(truth[0].1.clone())).unwrap();
         labelling.run(&mut TruthOracle::new(&problem, truth.clone()).unwrap(), 1000, 15, &Silent).unwrap();
         let asked: HashSet<_> = labelling.answers().iter().map(|answer| &answer.source).collect();
         assert_eq!((asked.len(), labelling.answers().len()), (38, 38), "{aligner} {strategy}");

@@ -51,6 +51,13 @@ impl Timeline {
                     "times such as {last} are not Unix seconds or milliseconds; give a plain number in their unit, or write dates as 2024-01-31"
                 )))
             }
+            Span::Seconds(length)
+                if !events.dated && length >= DAY && first > 20_000.0 && last < 80_000.0 =>
+            {
+                Err(Error::Time(format!(
+                    "times such as {last} look like a spreadsheet's day numbers; give a plain number of days, or save them as 2024-01-31"
+                )))
+            }
             Span::Units(length) => Ok(length),
             Span::Seconds(length) => Ok(length * second),
         };

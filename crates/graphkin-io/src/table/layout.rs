@@ -15,6 +15,8 @@ const TITLE_ROWS: usize = 10;
 #[derive(Debug)]
 pub(crate) struct Layout {
     pub delimiter: u8,
+    /// The empty columns that a spreadsheet left before the table.
+    pub margin: usize,
     pub header: Option<Fields>,
     /// The lines before the first row of data.
     pub preamble: u64,
@@ -67,6 +69,12 @@ impl Layout {
             lines.iter().partition(|(_, line)| !is_marked(line) || (marked_ids && is_tag(line)));
         let mut sample: Vec<Fields> = data.iter().map(|&(_, line)| Fields::of(line, delimiter)).collect();
 
+        let indents = sample
+            .iter()
+            .filter(|row| row.len() > 1)
+            .map(|row| row.iter().take_while(|cell| cell.is_empty()).count());
+        let margin = indents.min().unwrap_or(0);
+        sample.iter_mut().for_each(|row| row.drop_margin(margin));
         let (first, has_header) = first_row(&sample, header);
         let start = first + usize::from(has_header);
         let preamble = data.get(start).map_or(number, |row| row.0 - 1);
@@ -83,6 +91,7 @@ impl Layout {
         let decimal_comma = sample.iter().flat_map(Fields::iter).any(shows_decimal_comma);
         Self {
             delimiter,
+            margin,
             header: given.or(commented).or(declared.header(usual_width(&sample))),
             declared,
             preamble,

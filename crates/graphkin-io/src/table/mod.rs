@@ -124,6 +124,7 @@ impl Table {
                     ]);
                 }
             }
+            fields.drop_margin(layout.margin);
             let row = Row { fields: &fields, line, path: &path, decimal_comma: layout.decimal_comma };
             // Files that were joined end to end repeat their header.
             let repeats = |names: &Fields| names.get(0) == fields.get(0) && names.iter().eq(fields.iter());

@@ -19,7 +19,7 @@ pub(super) fn shows_decimal_comma(text: &str) -> bool {
 
 /// Whether `text` is written as a finite number, with either decimal mark.
 pub(crate) fn looks_numeric(text: &str) -> bool {
-    parse(text, true).is_ok()
+    parse(text, true).or_else(|_| parse(text, false)).is_ok()
 }
 
 /// A finite number, or what is wrong with `text`. `decimal_comma` says that the file shows one elsewhere.
@@ -38,6 +38,9 @@ pub(crate) fn parse(text: &str, decimal_comma: bool) -> Result<f64, String> {
         }
         Ok(value) => Some(value),
         Err(_) if text.is_empty() => return Err("is missing".into()),
+        Err(_) if text.contains(['\u{a0}', '\u{202f}']) => {
+            return parse(&text.replace(['\u{a0}', '\u{202f}'], ""), true);
+        }
         Err(_) if !decimal_comma && text.matches(',').count() == 1 && could_be_thousands(text, ',') => {
             return Err(format!(
                 "is {}, whose comma may mark decimals or thousands; write it with a point or no mark",

@@ -37,6 +37,13 @@ impl Fields {
         self.ranges.iter().map(|range| &self.text[range.clone()])
     }
 
+    /// Removes up to `count` empty fields from the start.
+    #[inline]
+    pub fn drop_margin(&mut self, count: usize) {
+        let empty = self.ranges.iter().take(count).take_while(|range| range.start == range.end).count();
+        self.ranges.drain(..empty);
+    }
+
     /// Returns `false` if the line ends inside quotes.
     #[inline]
     pub fn split(&mut self, line: &str, delimiter: u8) -> bool {

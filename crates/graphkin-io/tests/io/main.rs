@@ -1,6 +1,7 @@
 //! Files as people save them, against graphs built in code.
 
 mod features;
+mod formats;
 mod tables;
 
 use std::path::PathBuf;

@@ -1,5 +1,6 @@
 //! The kernels against independent oracles: nalgebra's dense algebra, and brute force.
 
+mod decompositions;
 mod products;
 mod selection;
 mod solvers;

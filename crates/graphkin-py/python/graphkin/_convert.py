@@ -76,6 +76,7 @@ def columns_of(data: Any, roles: Mapping[str, Any], required: int = 2) -> list[A
     Rows without names must not have columns that no role has, since those could mean anything.
     """
     labels: Sequence[Any]
+    columns: list[Any]
     if is_frame(data):
         labels, columns = list(data.columns), [_values(data.iloc[:, place]) for place in range(data.shape[1])]
     elif isinstance(data, np.ndarray) and data.ndim == 2:

@@ -44,6 +44,7 @@ class Graph:
         """What was skipped, merged or ignored while files were read."""
         roles = {"source": source, "target": target, "weight": weight}
         self._core: _core.Graph
+        self._names: Names
         if isinstance(data, Graph):
             self._core, self._names = data._core, data._names.merged(Names())
         elif is_path(data):
@@ -110,6 +111,7 @@ def _build(data: Any, directed: bool | None, roles: dict[str, Any], unweighted: 
     elif hasattr(data, "tocoo"):
         if data.ndim != 2 or data.shape[0] != data.shape[1]:
             raise InputError(f"an adjacency matrix must be square, and this one has the shape {data.shape}")
+        _core.Graph.check_size(data.shape[0])
         entries, numbered = data.tocoo(), data.shape[0]
         sources, targets, weights, declared = entries.row, entries.col, entries.data, (entries != entries.T).nnz > 0
     elif isinstance(data, np.ndarray) and data.ndim == 2 and data.shape[0] == data.shape[1] > 3:
