@@ -1,4 +1,5 @@
 #![doc = include_str!("../README.md")]
+#![allow(clippy::needless_doctest_main)]
 
 #[cfg(feature = "align")]
 pub use graphkin_align as align;
@@ -16,3 +17,8 @@ pub use graphkin_graph::{Direction, Embedding, Features, Graph, GraphBuilder, Sn
 pub use graphkin_io as io;
 pub use graphkin_linalg as linalg;
 pub use graphkin_linalg::{Observer, Progress, Silent};
+
+/// Runs the manual's examples as doctests.
+#[cfg(doctest)]
+#[doc = concat!(include_str!("../docs/alignment.md"), include_str!("../docs/embedding.md"))]
+struct Manual;
