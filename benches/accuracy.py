@@ -3,9 +3,11 @@
 from pathlib import Path
 
 import graphkin as gk
+from graphkin._core import line_chart
 import numpy as np
 import pandas as pd
 from harness import Bench, cli, load, row, save, table
+from scipy.special import digamma
 
 PAIRS = [
     "phone-email",
@@ -27,6 +29,13 @@ def calibration_error(matching: Path, truth: Path) -> float:
     return float((found.confidence - right).groupby((10 * found.confidence).astype(int)).sum().abs().sum() / len(found))
 
 
+def mean_reciprocal_rank(candidates: Path, truth: Path) -> float:
+    """Tied candidates share the reciprocals of their ranks, whose sum is a difference of digammas."""
+    scores = pd.read_csv(candidates, sep="\t").set_index(["source", "target"]).score.groupby("source")
+    first, last = (scores.rank(method, ascending=False).reindex(map(tuple, load(truth))) for method in ("min", "max"))
+    return float(((digamma(last + 1) - digamma(first)) / (last + 1 - first)).fillna(0).mean())
+
+
 def alignment(bench: Bench) -> None:
     table(
         "pair",
@@ -39,6 +48,7 @@ def alignment(bench: Bench) -> None:
         "cost",
         "BRIGHT untrained",
     )
+    points: dict[str, list[tuple[str, list[tuple[float, float]]]]] = {"acm-dblp+": [], "foursquare-twitter": []}
     for name in PAIRS:
         cells: list[object] = []
         for method in ["witness", "final", "bright"]:
@@ -47,11 +57,9 @@ def alignment(bench: Bench) -> None:
                 cells += ["", ""]
                 continue
             done = cli(*command, "--top", 50)
-            found = pd.read_csv(bench.out, sep="\t")
-            ranks = found.assign(rank=found.groupby("source").score.rank(ascending=False)).set_index(
-                ["source", "target"]
-            )["rank"]
-            cells += [float((1 / ranks.reindex(map(tuple, load(bench.truth(name))))).fillna(0).mean()), done]
+            mrr = mean_reciprocal_rank(bench.out, bench.truth(name))
+            cells += [mrr, done]
+            points.get(name, []).append((method, [(done.seconds, mrr)]))
             if method == "witness":
                 cli(*command)
                 cells.append(calibration_error(bench.out, bench.truth(name)))
@@ -68,6 +76,8 @@ def alignment(bench: Bench) -> None:
                 folder / "test.tsv"
             )["mrr"],
         )
+    panels = [(f"MRR on {name}", methods) for name, methods in points.items()]
+    Path("docs/accuracy-by-time.svg").write_text(line_chart("seconds", panels))
 
 
 def questions(bench: Bench) -> None:

@@ -76,6 +76,9 @@ pub fn line_chart(panels: &[Panel]) -> String {
             }
         }
         for (number, series) in panel.series.iter().enumerate() {
+            for [x, y] in series.points.iter().map(|&point| frame.place(point)) {
+                writeln!(body, r#"<circle cx="{x:.1}" cy="{y:.1}" r="3" fill="{}"/>"#, colour(number)).ok();
+            }
             let points: Vec<_> = series
                 .points
                 .iter()

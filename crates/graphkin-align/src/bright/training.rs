@@ -13,8 +13,9 @@ const LARGEST_BATCH: usize = 512;
 /// Held-out anchors are scored after this many epochs, and training ends after this many scores without a gain.
 const CHECK_EVERY: usize = 4;
 const PATIENCE: usize = 4;
-/// A rise in their mean reciprocal rank counts as a gain from here up.
+/// A rise in their mean reciprocal rank counts as a gain from here up, and from this share of the rise so far.
 const GAIN: f64 = 0.002;
+const SHARE_OF_GAINS: f64 = 0.08;
 
 pub(super) struct Training<'a> {
     method: &'a Bright,
@@ -37,12 +38,17 @@ impl<'a> Training<'a> {
 
     /// The model that ranks `hidden` best. The residual is the loss at the last epoch.
     pub fn until_no_gain(&mut self, told: &Problem, hidden: &[(u32, u32)]) -> Result<(Model, Convergence)> {
-        let (mut best, mut stale, mut loss) = ((self.merit(told, hidden)?, self.average.clone()), 0, 0.0);
+        let untrained = self.merit(told, hidden)?;
+        let (mut best, mut stale, mut loss) = ((untrained, self.average.clone()), 0, 0.0);
         while self.epochs < self.method.epochs && stale < PATIENCE {
             loss = self.epoch(told)?;
             if self.epochs.is_multiple_of(CHECK_EVERY) || self.epochs == self.method.epochs {
                 let now = self.merit(told, hidden)?;
-                stale = if now > best.0 + GAIN { 0 } else { stale + 1 };
+                stale = if now > best.0 + GAIN.max(SHARE_OF_GAINS * (best.0 - untrained)) {
+                    0
+                } else {
+                    stale + 1
+                };
                 if now > best.0 {
                     (best, self.best_epoch) = ((now, self.average.clone()), self.epochs);
                 }

@@ -67,9 +67,12 @@ impl Arguments {
         let beside_output = self
             .output
             .clone()
-            .filter(|_| self.oracle.is_none())
+            .filter(|path| self.oracle.is_none() && path != "-")
             .map(|path| path.with_added_extension("journal"));
         let journal = self.journal.clone().or(beside_output);
+        if journal.is_none() && self.oracle.is_none() {
+            return Err("answers need a file to be saved in; give --output or --journal".into());
+        }
         let inputs = self.inputs.paths(&[&self.oracle, &self.filled, &journal]);
         let output = Output::new(self.output.as_deref().unwrap_or("-".as_ref()), &inputs)?;
         let sheet = self

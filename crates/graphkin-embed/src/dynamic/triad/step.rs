@@ -53,8 +53,13 @@ pub(super) fn homophily_slopes(
 impl Step {
     /// One pass over the edges. Returns the slope in `θ`. Vectors move only if the step is `live`.
     pub fn epoch(&mut self, method: &DynamicTriad, strategy: &Strategy, live: bool) -> Vec<f32> {
-        let mut order: Vec<(u32, u32, f32)> = self.edges.triplets().collect();
-        order.shuffle(&mut self.rng);
+        // Taking each node's edges together keeps its vector and its neighbours in the cache.
+        let mut turns: Vec<u32> = (0..self.edges.rows() as u32).collect();
+        turns.shuffle(&mut self.rng);
+        let mut order = Vec::with_capacity(self.edges.nnz());
+        turns
+            .into_iter()
+            .for_each(|j| order.extend(self.edges.entries(j as usize).map(|(k, weight)| (j, k, weight))));
         let (dim, nodes) = (self.vectors.columns(), self.vectors.rows() as u32);
         let (mut slopes, mut of_theta) = ([(); 3].map(|()| vec![0.0; dim]), vec![0.0; dim + 1]);
         vectorized(
@@ -62,12 +67,15 @@ impl Step {
             || {
                 for group in order.chunks(GROUP) {
                     let others: [u32; GROUP] = std::array::from_fn(|_| self.rng.random_range(0..nodes));
-                    let touched = group.iter().zip(others).flat_map(|(edge, other)| [edge.0, edge.1, other]);
+                    let touched = group.iter().zip(others).flat_map(|(edge, other)| [edge.1, other]);
                     prefetch(
                         touched
                             .flat_map(|node| self.vectors.row(node as usize).iter().step_by(16))
                             .map(|value| value.to_bits()),
                     );
+                    self.edges.prefetch_rows(&std::array::from_fn::<_, GROUP, _>(|place| {
+                        group[place % group.len()].1
+                    }));
                     for (&(j, k, weight), other) in group.iter().zip(others) {
                         let nodes = [j, k, other].map(|node| node as usize);
                         let ([a, b, c], rows) = (
