@@ -3,9 +3,9 @@
 from pathlib import Path
 
 import graphkin as gk
-from graphkin._core import line_chart
 import numpy as np
 import pandas as pd
+from graphkin._core import line_chart
 from harness import Bench, cli, load, row, save, table
 from scipy.special import digamma
 
