@@ -109,6 +109,23 @@ fn vectors_read_back_from_every_format() {
 }
 
 #[test]
+fn years_and_day_numbers_are_not_taken_for_seconds() {
+    for time in ["2024", "20240131", "45338"] {
+        let events = read_events(file("t.csv", format!("a,b,{time}\n")).1, &EdgeOptions::default())
+            .unwrap()
+            .unwrap()
+            .value;
+        assert!(
+            events
+                .snapshots(graphkin_graph::Slicing::window("1d".parse().unwrap()))
+                .unwrap_err()
+                .to_string()
+                .contains(time)
+        );
+    }
+}
+
+#[test]
 fn dates_seconds_and_milliseconds_give_the_same_snapshots() {
     let cut = |times: [&str; 3]| {
         let (_folder, path) =

@@ -37,6 +37,13 @@ fn every_ordinary_spelling_gives_the_same_graph() {
 }
 
 #[test]
+fn a_spreadsheets_margin_and_grouped_numbers_are_read_and_an_empty_export_is_refused() {
+    let margined = graph("edges.csv", ";source;target;weight\n;a;b;1\u{a0}200,5\n").unwrap();
+    assert_eq!(margined.edges().collect::<Vec<_>>(), [("a", "b", 1200.5)]);
+    assert_refused(read_pairs(file("anchors.csv", "").1), "empty");
+}
+
+#[test]
 fn ids_are_opaque() {
     let text = "Ann Lee\t\"Big\" Joe\n#rust\t#go\nO'Neil, Pat\t1234567890123456789012\nZoë\t=1+1\n";
     let edges = [
